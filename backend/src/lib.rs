@@ -1,0 +1,1 @@
+//! The code generator of the smelt compiler.

@@ -1,0 +1,1 @@
+//! The Standard ML Basis Library of the smelt compiler.

@@ -1,0 +1,30 @@
+//! The C interface. The C signature of each form is read from its expression's type.
+
+use crate::Symbol;
+
+#[derive(Clone, Debug)]
+pub enum Foreign {
+    /// `_import "name" : args -> result`, or without a name `_import * : pointer -> args -> result`.
+    Import { name: Option<Symbol>, kind: CallKind },
+    /// `_export "name"`, of type `(args -> result) -> unit`.
+    Export { name: Symbol },
+    /// `_address "name"`.
+    Address { name: Symbol },
+    /// `_symbol "name"`, of type `(unit -> t) * (t -> unit)`; `define` is its `alloc` attribute.
+    Symbol { name: Symbol, define: bool },
+    /// `_symbol *`, of type `(pointer -> t) * (pointer * t -> unit)`.
+    IndirectSymbol,
+}
+
+/// What a C function may do besides computing its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CallKind {
+    /// `pure`: nothing.
+    Pure,
+    /// The default: read and write the world, and the arrays and refs that it is given.
+    Impure,
+    /// `runtime`: also collect garbage and walk the ML stack.
+    Runtime,
+    /// `reentrant`: also call exported ML functions.
+    Reentrant,
+}

@@ -1,0 +1,31 @@
+//! Core: the typed, polymorphic, module-free language that the front end hands to the optimiser.
+//!
+//! Structures, signatures, functors, fixity and overloading are gone. Patterns are still nested and
+//! functions still polymorphic. This crate also holds what every stage shares: names and source spans.
+
+mod foreign;
+mod source;
+mod term;
+mod types;
+
+pub use foreign::*;
+pub use source::*;
+pub use term::*;
+pub use types::*;
+
+/// An interned name: cheap to copy, compare and hash, and ordered by its text.
+pub type Symbol = ustr::Ustr;
+
+#[doc(hidden)]
+pub use cranelift_entity;
+
+/// Declares 32-bit typed indices, each with the prefix that it is printed with.
+#[macro_export]
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident = $prefix:literal),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(u32);
+        $crate::cranelift_entity::entity_impl!($name, $prefix);
+    )*};
+}

@@ -1,0 +1,58 @@
+//! Source files, and places in them.
+
+use cranelift_entity::PrimaryMap;
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+crate::ids! { FileId = "file" }
+
+/// A range of bytes in one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of `self` to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Every file that a compilation has read.
+pub type Sources = PrimaryMap<FileId, SourceFile>;
+
+pub struct SourceFile {
+    /// The path as messages show it.
+    pub name: String,
+    /// The bytes as saved, which need not be UTF-8.
+    pub text: Cow<'static, [u8]>,
+    /// Whether the file is part of smelt's own Basis.
+    pub built_in: bool,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl SourceFile {
+    pub fn new(name: String, text: Cow<'static, [u8]>, built_in: bool) -> Self {
+        SourceFile { name, text, built_in, line_starts: OnceLock::new() }
+    }
+
+    /// The offset at which each line begins.
+    pub fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let breaks = self.text.iter().zip(1..).filter(|&(&byte, _)| byte == b'\n');
+            std::iter::once(0).chain(breaks.map(|(_, next)| next)).collect()
+        })
+    }
+
+    /// The line that holds `offset`, counted from 1.
+    pub fn line(&self, offset: u32) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset) as u32
+    }
+}

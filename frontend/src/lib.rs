@@ -1,0 +1,1 @@
+//! Elaboration and diagnostics for the smelt compiler.

@@ -1,0 +1,1 @@
+//! The Standard ML and ML Basis parsers of the smelt compiler.

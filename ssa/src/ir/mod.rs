@@ -1,0 +1,33 @@
+//! The intermediate representation: typed, monomorphic, first-order SSA with block parameters.
+//!
+//! Every transfer of control is an edge: no instruction raises. A subscript or overflow check is a
+//! comparison and a branch, and a call ends its block.
+
+mod func;
+mod op;
+mod program;
+mod types;
+
+pub use func::*;
+pub use op::*;
+pub use program::*;
+pub use types::*;
+
+smelt_sml_core::ids! {
+    FuncId = "f",
+    /// Local to a function.
+    BlockId = "b",
+    /// Local to a function.
+    Var = "v",
+    /// One inlined call, local to a function.
+    Inlined = "i",
+    DataId = "d",
+    ConId = "c",
+    SeqId = "q",
+    GlobalId = "g",
+    StaticId = "s",
+    CFuncId = "x",
+    CSymbolId = "y",
+    /// A place in the source.
+    SiteId = "p",
+}

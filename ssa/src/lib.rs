@@ -1,0 +1,3 @@
+//! The middle of the compiler: Core becomes monomorphic, first-order SSA, which passes then improve.
+
+pub mod ir;
