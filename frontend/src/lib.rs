@@ -1,1 +1,4 @@
 //! Elaboration and diagnostics for the smelt compiler.
+
+pub mod diagnostic;
+pub mod project;

@@ -1,0 +1,76 @@
+//! Errors and warnings, kept as data until they are rendered.
+
+use smelt_sml_core::Span;
+
+/// The stable name of one kind of mistake, such as `E0301`, which `smelt explain` teaches.
+///
+/// The hundreds tell the stage: 0 text and tokens, 1 grammar, 2 projects, 3 names, 4 types,
+/// 5 modules, 6 matches, 7 limits and the C interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Code(pub u16);
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "E{:04}", self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    /// One plain line, in lower case and without a full stop.
+    pub headline: String,
+    /// The first is the fault itself; the others tell where a conflicting expectation came from.
+    pub labels: Vec<Label>,
+    /// Facts, shown under the source. They may run over several lines.
+    pub notes: Vec<String>,
+    /// Likely fixes, shown last.
+    pub hints: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    pub span: Span,
+    /// May be empty.
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, headline: impl Into<String>) -> Self {
+        Diagnostic { severity, code, headline: headline.into(), labels: vec![], notes: vec![], hints: vec![] }
+    }
+
+    pub fn error(code: Code, headline: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, headline)
+    }
+
+    pub fn warning(code: Code, headline: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, headline)
+    }
+
+    pub fn label(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.labels.push(Label { span, message: message.into() });
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,47 @@
+//! A program's files: found, read and parsed, in the shape that its ML Basis files give them.
+
+mod annotations;
+mod options;
+
+pub use annotations::{Annotations, Report, ResolveScope};
+pub use options::{DefaultTypes, Options};
+
+use cranelift_entity::PrimaryMap;
+use smelt_sml_core::{FileId, Span};
+use smelt_sml_syntax::ast::{self, mlb};
+
+smelt_sml_core::ids! { MlbId = "mlb", UnitId = "unit" }
+
+#[derive(Default)]
+pub struct Project {
+    /// Elaborated in the empty basis. A lone `.sml` input is preceded by the built-in `default` basis.
+    pub root: Vec<BasDec>,
+    /// Each `.mlb` file once. It is elaborated in the empty basis, where it is first met.
+    pub mlbs: PrimaryMap<MlbId, Vec<BasDec>>,
+    /// Each mention of an SML file.
+    pub units: PrimaryMap<UnitId, Unit>,
+}
+
+pub type BasDec = mlb::BasDec<File, Scope>;
+pub type BasExp = mlb::BasExp<File, Scope>;
+
+#[derive(Clone, Debug)]
+pub enum File {
+    Source(UnitId),
+    Mlb(MlbId),
+    /// `$(SML_LIB)/basis/NAME.mlb`, by its `NAME`, which is known to be one of the Basis's export lists.
+    BuiltIn(String, Span),
+}
+
+/// What an `ann` means for its body as a whole. All else that it says is in each [`Unit`] under it.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope {
+    /// Whether every name that the body exports counts as used.
+    pub force_used: bool,
+}
+
+pub struct Unit {
+    pub file: FileId,
+    pub program: ast::Program,
+    pub annotations: Annotations,
+}

@@ -1,0 +1,39 @@
+//! What the command line tells the front end.
+
+use smelt_sml_core::PrimType;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The `.mlb` or `.sml` file to compile.
+    pub input: PathBuf,
+    pub default_types: DefaultTypes,
+    /// Annotations, as written in an `ann`, with which every `.mlb` file starts.
+    pub default_annotations: Vec<String>,
+    /// Names of annotations that `ann` cannot change.
+    pub disabled_annotations: Vec<String>,
+    /// Path variables and their values; a later one hides an earlier.
+    pub path_variables: Vec<(String, String)>,
+    /// Whether to stop once the program is known to be right, without finishing its Core.
+    pub check_only: bool,
+}
+
+/// What `int`, `word`, `real` and `char` stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DefaultTypes {
+    pub int: PrimType,
+    pub word: PrimType,
+    pub real: PrimType,
+    pub char: PrimType,
+}
+
+impl Default for DefaultTypes {
+    fn default() -> Self {
+        DefaultTypes {
+            int: PrimType::Int(32),
+            word: PrimType::Word(32),
+            real: PrimType::Real(64),
+            char: PrimType::Char(8),
+        }
+    }
+}
