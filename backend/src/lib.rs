@@ -1,1 +1,3 @@
 //! The code generator of the smelt compiler.
+
+pub mod limit_checks;
