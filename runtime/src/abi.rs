@@ -1,0 +1,197 @@
+//! What compiled code and the runtime agree on. `docs/runtime.md` gives the instruction sequences.
+//!
+//! The build script writes the C header `abi.h` from these same definitions, so the two sides cannot drift.
+
+/// Defines constants for Rust, and lists them for C, where each name gets the prefix `SMELT_`.
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        $($(#[$doc])* pub const $name: u32 = $value;)*
+        /// Every constant of this module, by name.
+        pub const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+/// Defines a C struct of 8-byte fields as a module of byte offsets.
+macro_rules! record {
+    ($(#[$doc:meta])* $module:ident { $($(#[$field_doc:meta])* $name:ident: $c_type:literal,)* }) => {
+        $(#[$doc])*
+        pub mod $module {
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Index { $($name),* }
+            $($(#[$field_doc])* pub const $name: u32 = 8 * Index::$name as u32;)*
+            /// Each field's name and C type, in order.
+            pub const FIELDS: &[(&str, &str)] = &[$((stringify!($name), $c_type)),*];
+            pub const BYTES: u32 = 8 * FIELDS.len() as u32;
+        }
+    };
+}
+
+constants! {
+    /// The bits of a traced value that are zero in an immediate, and hold a pointer's tag.
+    TAG_MASK = 7;
+    /// The tag of pointers to sequences, large `IntInf`s, weak pointers and stacks.
+    DEFAULT_TAG = 1;
+
+    /// Set in every header; clear in the forwarding address that replaces one.
+    HEADER_BIT = 1;
+    /// A store into this object must tell the collector. Only mutable statics are born with it.
+    WATCHED = 1 << 1;
+    /// Not a small object: [`KIND_MASK`] tells what it is.
+    IRREGULAR = 1 << 2;
+
+    /// A small object's size in bytes, header included, in place.
+    SMALL_BYTES_MASK = 0x1f8;
+    SMALL_TRACED_SHIFT = 9;
+    SMALL_TRACED_MASK = 0x7f;
+    /// The upper half of an object's header is the compiler's, for a constructor index.
+    CONSTRUCTOR_SHIFT = 16;
+
+    KIND_MASK = 3 << 3;
+    /// An object above [`SMALL_BYTES_MASK`] bytes. Two 16-bit counts follow its header: words, and traced fields.
+    KIND_WIDE = 0;
+    KIND_SEQUENCE = 1 << 3;
+    KIND_WEAK = 2 << 3;
+    KIND_STACK = 3 << 3;
+    MAX_OBJECT_BYTES = 8 * 0xffff;
+
+    /// A sequence that has cards, one byte for `1 << CARD_SHIFT` elements, downwards from its header.
+    CARDED = 1 << 5;
+    CARD_SHIFT = 5;
+    /// A sequence that never moves.
+    LARGE = 1 << 6;
+    ELEMENT_TRACED_SHIFT = 8;
+    MAX_ELEMENT_TRACED = 0x3ff;
+    ELEMENT_BYTES_SHIFT = 18;
+    MAX_ELEMENT_BYTES = 0x3fff;
+
+    /// Where a sequence has its 32-bit length, and a small object may have untraced fields.
+    LENGTH_OFFSET = 4;
+    /// Where traced fields, elements and the target of a weak pointer start.
+    BODY_OFFSET = 8;
+    WEAK_HEADER = HEADER_BIT | IRREGULAR | KIND_WEAK;
+    WEAK_BYTES = 16;
+
+    /// The bytes that may be allocated after a limit check that passes.
+    RESERVE = 1024;
+    /// The room for C's stack arguments, upwards from [`state::C_SP`].
+    C_ARGUMENT_BYTES = 1024;
+    /// In a source table: no place.
+    NO_PLACE = u32::MAX;
+}
+
+record! {
+    /// The fields of the runtime's variable [`symbol::STATE`].
+    state {
+        /// What limit checks compare with. Zero while a signal is pending.
+        LIMIT: "char *volatile",
+        /// The innermost handler record.
+        HANDLER: "char *",
+        /// The system stack pointer, 16-aligned, while ML code runs.
+        C_SP: "char *",
+        /// The ML stack pointer while C code runs.
+        ML_SP: "char *",
+        /// The bytes that a failed limit check needs, if they exceed the reserve. The runtime clears it.
+        REQUEST: "size_t",
+        /// Not zero if a traced global was set since the last collection.
+        GLOBALS_CHANGED: "size_t",
+        /// The allocation pointer while the runtime runs. This and the rest are the runtime's own.
+        FRONTIER: "char *",
+        /// The limit, whether or not a signal is pending.
+        TRUE_LIMIT: "char *",
+        /// The stack slot whose return address leads to the return barrier.
+        BARRIER: "char *",
+        /// The stack slot that holds the return address of the last raise.
+        RAISE_SP: "char *",
+        /// The next free entry of the remembered set, and its end.
+        REMEMBERED: "uintptr_t *",
+        REMEMBERED_END: "uintptr_t *",
+    }
+}
+
+record! {
+    /// The fields of [`symbol::PROGRAM`], which the compiler defines. Zero means that there is none.
+    program {
+        MAIN: "const char *",
+        SIGNAL_HANDLER: "const char *",
+        /// What code offsets count from, and the end of the code.
+        CODE: "const char *",
+        CODE_END: "const char *",
+        /// Pairs of `u32`, ascending: a return address's code offset, and the index in `LAYOUTS` of its layout.
+        FRAMES: "const uint32_t *",
+        FRAME_COUNT: "size_t",
+        /// Layouts, as [`super::push_frame_layout`] writes them. Frames may share one.
+        LAYOUTS: "const uint32_t *",
+        /// The traced globals, side by side, zero at first.
+        GLOBALS: "uintptr_t *",
+        GLOBAL_COUNT: "size_t",
+        /// The static objects that have a mutable traced field, side by side.
+        MUTABLE_STATICS: "char *",
+        MUTABLE_STATICS_END: "char *",
+        /// Not zero if code uses the upper halves of 256-bit registers.
+        WIDE_VECTORS: "size_t",
+        /// Runtime options fixed at compile time: words between spaces, then a NUL.
+        OPTIONS: "const char *",
+        /// Pairs of `u32`, ascending: a code offset, and the place of the code from there to the next pair.
+        RANGES: "const uint32_t *",
+        RANGE_COUNT: "size_t",
+        /// Four `u32` a place: offsets in `NAMES` of its function and file, its line, and the place of the call
+        /// that it was inlined at.
+        PLACES: "const uint32_t *",
+        /// NUL-terminated strings.
+        NAMES: "const char *",
+    }
+}
+
+/// The names that compiled code links against. All are hidden symbols of the executable.
+pub mod symbol {
+    pub const STATE: &str = "smelt_state";
+    pub const PROGRAM: &str = "smelt_program";
+    pub const COLLECT: &str = "smelt_collect";
+    pub const SEQUENCE_NEW: &str = "smelt_sequence_new";
+    pub const REMEMBER: &str = "smelt_remember";
+    /// A plain C function: `(sequence, uint32_t index, uint32_t count)`.
+    pub const REMEMBER_RANGE: &str = "smelt_remember_range";
+    pub const RAISE: &str = "smelt_raise";
+    pub const RERAISE: &str = "smelt_reraise";
+    pub const CALL_RUNTIME: &str = "smelt_call_runtime";
+    pub const ENTER: &str = "smelt_enter";
+    pub const STACK_CAPTURE: &str = "smelt_stack_capture";
+    pub const STACK_RESUME: &str = "smelt_stack_resume";
+}
+
+/// Whether an object of this size, header included, is wide: then no field shares the header's word.
+pub const fn is_wide(bytes: u32) -> bool {
+    bytes > SMALL_BYTES_MASK
+}
+
+/// The first word of an object of `bytes` bytes, header included, with `traced` traced fields from
+/// [`BODY_OFFSET`] on. Its upper half is zero, and free for fields, unless the object [`is_wide`].
+pub const fn object_header(bytes: u32, traced: u32, constructor: u16) -> u64 {
+    assert!(bytes.is_multiple_of(8) && 8 * traced < bytes && bytes <= MAX_OBJECT_BYTES);
+    let common = HEADER_BIT | (constructor as u32) << CONSTRUCTOR_SHIFT;
+    if is_wide(bytes) {
+        (common | IRREGULAR | KIND_WIDE) as u64 | (bytes as u64 / 8) << 32 | (traced as u64) << 48
+    } else {
+        (common | bytes | traced << SMALL_TRACED_SHIFT) as u64
+    }
+}
+
+/// The header of a sequence whose elements take `element_bytes` each and start with `traced` traced fields.
+pub const fn sequence_header(element_bytes: u32, traced: u32) -> u32 {
+    assert!(element_bytes <= MAX_ELEMENT_BYTES && traced <= MAX_ELEMENT_TRACED);
+    assert!(traced == 0 || (element_bytes.is_multiple_of(8) && 8 * traced <= element_bytes));
+    HEADER_BIT | IRREGULAR | KIND_SEQUENCE | traced << ELEMENT_TRACED_SHIFT | element_bytes << ELEMENT_BYTES_SHIFT
+}
+
+/// The size of a sequence, header included.
+pub const fn sequence_bytes(element_bytes: u32, length: u32) -> u64 {
+    (BODY_OFFSET as u64 + element_bytes as u64 * length as u64).next_multiple_of(8)
+}
+
+/// Appends the layout of a frame at a call. `frame_bytes` lie between the stack pointer before the call and
+/// the function's own return address; `slots` are byte offsets from that stack pointer. `registers` has a bit
+/// for each traced register, by its hardware number, and is zero except at calls that save all registers.
+pub fn push_frame_layout(layouts: &mut Vec<u32>, frame_bytes: u32, registers: u32, slots: &[u32]) {
+    layouts.extend([frame_bytes, registers, slots.len() as u32]);
+    layouts.extend(slots);
+}
