@@ -1,3 +1,4 @@
 //! The middle of the compiler: Core becomes monomorphic, first-order SSA, which passes then improve.
 
+pub mod analysis;
 pub mod ir;

@@ -1,0 +1,162 @@
+//! The loop-nesting forest, by nested strongly connected components (Steensgaard, 1993).
+//!
+//! A loop is a component with a cycle, and its headers are the nodes at which it can be entered; an
+//! irreducible loop has several. Without the edges to its headers, the components of a loop are its inner
+//! loops. So every cycle meets a header of some loop that contains the whole cycle.
+//!
+//! Each level costs time linear in its size. A large state machine can nest as deep as it has states, so at
+//! `MAX_DEPTH` the rest becomes one flat loop, headed by every target of a retreating edge.
+
+use super::Cfg;
+use crate::ir::BlockId;
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use smallvec::SmallVec;
+
+smelt_sml_core::ids! {
+    /// A loop's number is greater than its parent's.
+    LoopId = "loop",
+}
+
+const MAX_DEPTH: u32 = 16;
+
+#[derive(Clone, Debug)]
+pub struct LoopForest<N = BlockId> {
+    pub loops: PrimaryMap<LoopId, Loop<N>>,
+    /// For each node, its innermost loop and whether it heads that. Empty if there are no loops.
+    nodes: Vec<(PackedOption<LoopId>, bool)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop<N = BlockId> {
+    pub parent: Option<LoopId>,
+    pub children: Vec<LoopId>,
+    /// 1 for an outermost loop.
+    pub depth: u32,
+    /// In reverse postorder. A sole header dominates the loop.
+    pub headers: SmallVec<[N; 1]>,
+    /// In reverse postorder, with those of inner loops.
+    pub blocks: Vec<N>,
+}
+
+impl<N: EntityRef> LoopForest<N> {
+    pub fn new(cfg: &Cfg<N>) -> Self {
+        let mut forest = LoopForest { loops: PrimaryMap::new(), nodes: Vec::new() };
+        if !cfg.has_cycle() {
+            return forest;
+        }
+        forest.nodes = vec![(None.into(), false); cfg.node_count()];
+        let mut scratch = vec![None; cfg.node_count()];
+        for blocks in cyclic_components(cfg, cfg.rpo().iter().copied(), &mut scratch) {
+            forest.add(cfg, None, blocks);
+        }
+        let mut next = 0;
+        while let Some(outer) = forest.loops.get(LoopId::new(next)) {
+            let body = outer.blocks.iter().copied().filter(|&node| !forest.is_header(node));
+            for blocks in cyclic_components(cfg, body, &mut scratch) {
+                forest.add(cfg, Some(LoopId::new(next)), blocks);
+            }
+            next += 1;
+        }
+        forest
+    }
+
+    fn add(&mut self, cfg: &Cfg<N>, parent: Option<LoopId>, blocks: Vec<N>) {
+        let id = self.loops.next_key();
+        let depth = parent.map_or(1, |parent| self.loops[parent].depth + 1);
+        for node in &blocks {
+            self.nodes[node.index()].0 = id.into();
+        }
+        let enters =
+            |from: N, to: N| self.innermost(from) != Some(id) || (depth == MAX_DEPTH && cfg.is_retreating(from, to));
+        let is_header = |&node: &N| node == cfg.entry() || cfg.predecessors(node).iter().any(|&p| enters(p, node));
+        let headers: SmallVec<[N; 1]> = blocks.iter().copied().filter(is_header).collect();
+        for header in &headers {
+            self.nodes[header.index()].1 = true;
+        }
+        if let Some(parent) = parent {
+            self.loops[parent].children.push(id);
+        }
+        self.loops.push(Loop { parent, children: Vec::new(), depth, headers, blocks });
+    }
+
+    pub fn innermost(&self, node: N) -> Option<LoopId> {
+        self.nodes.get(node.index()).and_then(|node| node.0.expand())
+    }
+
+    /// Whether the node heads its innermost loop; it can head no other.
+    pub fn is_header(&self, node: N) -> bool {
+        self.nodes.get(node.index()).is_some_and(|node| node.1)
+    }
+
+    /// How many loops contain the node.
+    pub fn depth(&self, node: N) -> u32 {
+        self.innermost(node).map_or(0, |id| self.loops[id].depth)
+    }
+
+    /// The loops that contain the node, from the innermost.
+    pub fn enclosing(&self, node: N) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(self.innermost(node), |&id| self.loops[id].parent)
+    }
+
+    pub fn contains(&self, id: LoopId, node: N) -> bool {
+        self.enclosing(node).find(|&other| other <= id) == Some(id)
+    }
+
+    /// The outermost loop that an edge leaves.
+    pub fn left_by(&self, from: N, to: N) -> Option<LoopId> {
+        self.enclosing(from).take_while(|&id| !self.contains(id, to)).last()
+    }
+
+    /// The edges that leave a loop.
+    pub fn exits<'a>(&'a self, cfg: &'a Cfg<N>, id: LoopId) -> impl Iterator<Item = (N, N)> + 'a {
+        let edges = self.loops[id].blocks.iter().flat_map(|&from| cfg.successors(from).iter().map(move |&to| (from, to)));
+        edges.filter(move |&(_, to)| !self.contains(id, to))
+    }
+}
+
+/// The components with a cycle of the subgraph on `region`. It and they are in reverse postorder.
+fn cyclic_components<N: EntityRef>(
+    cfg: &Cfg<N>,
+    region: impl DoubleEndedIterator<Item = N>,
+    index_of: &mut [Option<NodeIndex>],
+) -> Vec<Vec<N>> {
+    // A node on a cycle lies between the ends of a retreating edge, which rules most nodes out cheaply.
+    let mut graph: DiGraph<N, ()> = DiGraph::default();
+    let mut candidates = Vec::new();
+    let mut reach_back = usize::MAX;
+    let mut retreats = Vec::new();
+    for node in region.rev() {
+        let index = cfg.rpo_index(node);
+        for &to in cfg.successors(node).iter().filter(|&&to| cfg.is_retreating(node, to)) {
+            reach_back = reach_back.min(cfg.rpo_index(to));
+            retreats.push(to);
+        }
+        if reach_back <= index {
+            candidates.push(node);
+        }
+    }
+    candidates.reverse();
+    retreats.retain(|&to| candidates.binary_search_by_key(&cfg.rpo_index(to), |&node| cfg.rpo_index(node)).is_ok());
+    if retreats.is_empty() {
+        return Vec::new();
+    }
+    for &node in &candidates {
+        index_of[node.index()] = Some(graph.add_node(node));
+    }
+    for (from, &node) in candidates.iter().enumerate() {
+        for to in cfg.successors(node).iter().filter_map(|to| index_of[to.index()]) {
+            graph.add_edge(NodeIndex::new(from), to, ());
+        }
+    }
+    for node in &candidates {
+        index_of[node.index()] = None;
+    }
+    let mut components = kosaraju_scc(&graph);
+    components.retain(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
+    components.iter_mut().for_each(|nodes| nodes.sort_unstable());
+    components.sort_unstable_by_key(|nodes| nodes[0]);
+    components.iter().map(|nodes| nodes.iter().map(|&node| graph[node]).collect()).collect()
+}

@@ -1,0 +1,317 @@
+//! The spelling of opcodes and their parts. One table serves the printer and the parser, so they agree.
+
+use super::print::Printer;
+use super::tokens::{Cursor, Kind, Parsed, Space};
+use crate::ir::*;
+use smelt_sml_core::CallKind;
+
+/// Something written as one token.
+pub trait Atom: Sized {
+    fn show(self, printer: &Printer) -> String;
+    fn parse(cursor: &mut Cursor) -> Parsed<Self>;
+}
+
+pub trait Keyword: Sized {
+    fn from_keyword(text: &str) -> Option<Self>;
+}
+
+macro_rules! keywords {
+    ($($name:ident { $($variant:ident = $text:literal),* $(,)? })*) => {$(
+        impl Keyword for $name {
+            fn from_keyword(text: &str) -> Option<Self> {
+                match text { $($text => Some($name::$variant),)* _ => None }
+            }
+        }
+
+        impl Atom for $name {
+            fn show(self, _: &Printer) -> String {
+                match self { $($name::$variant => $text.into(),)* }
+            }
+
+            fn parse(cursor: &mut Cursor) -> Parsed<Self> {
+                cursor.take(Kind::Name, &[$($text),*].join(" or "), Self::from_keyword)
+            }
+        }
+    )*};
+}
+
+keywords! {
+    Width { W8 = "w8", W16 = "w16", W32 = "w32", W64 = "w64" }
+    Precision { Single = "r32", Double = "r64" }
+    FloatEnv { Relaxed = "relaxed", ReadsMode = "reads_mode", WritesFlags = "writes_flags" }
+    CallKind { Pure = "pure", Impure = "impure", Runtime = "runtime", Reentrant = "reentrant" }
+    BinaryOp {
+        Add = "add", Sub = "sub", Mul = "mul", MulHighSigned = "mul_high_s", MulHighUnsigned = "mul_high_u",
+        QuotSigned = "quot_s", QuotUnsigned = "quot_u", RemSigned = "rem_s", RemUnsigned = "rem_u",
+        And = "and", Or = "or", Xor = "xor",
+        ShiftLeft = "shl", ShiftRightSigned = "shr_s", ShiftRightUnsigned = "shr_u",
+        RotateLeft = "rol", RotateRight = "ror",
+    }
+    UnaryOp {
+        Neg = "neg", Not = "not", LeadingZeros = "clz", TrailingZeros = "ctz", PopCount = "popcount", ByteSwap = "bswap",
+    }
+    Comparison {
+        Equal = "eq", NotEqual = "ne",
+        LessSigned = "lt_s", LessEqualSigned = "le_s", LessUnsigned = "lt_u", LessEqualUnsigned = "le_u",
+    }
+    RealOp {
+        Add = "real_add", Sub = "real_sub", Mul = "real_mul", Div = "real_div", Sqrt = "real_sqrt", Neg = "real_neg",
+        Abs = "real_abs", Floor = "real_floor", Ceil = "real_ceil", Trunc = "real_trunc", Round = "real_round",
+    }
+    RealComparison { Equal = "real_eq", Less = "real_lt", LessEqual = "real_le" }
+}
+
+/// `families` are named by their first part; `named` opcodes have a name of their own before their parts.
+macro_rules! opcodes {
+    (families { $($family:ident($head:ident $(, $rest:ident)*),)* }
+     named { $($text:literal = $variant:ident $(($($part:ident),*))? $({$($field:ident),*})?,)* }) => {
+        fn show_parts(op: Op, printer: &Printer) -> Vec<String> {
+            match op {
+                $(Op::$family($head $(, $rest)*) => vec![$head.show(printer) $(, $rest.show(printer))*],)*
+                $(Op::$variant $(($($part),*))? $({$($field),*})? => {
+                    vec![$text.into() $($(, $part.show(printer))*)? $($(, $field.show(printer))*)?]
+                })*
+            }
+        }
+
+        fn parse_op(cursor: &mut Cursor) -> Parsed<Op> {
+            let name = cursor.name()?;
+            $(if let Some($head) = Keyword::from_keyword(name) {
+                $(let $rest = part(cursor)?;)*
+                return Ok(Op::$family($head $(, $rest)*));
+            })*
+            match name {
+                $($text => {
+                    $($(let $part = part(cursor)?;)*)?
+                    $($(let $field = part(cursor)?;)*)?
+                    Ok(Op::$variant $(($($part),*))? $({$($field),*})?)
+                })*
+                _ => {
+                    cursor.at -= 1;
+                    cursor.expected("an opcode")
+                }
+            }
+        }
+    };
+}
+
+opcodes! {
+    families {
+        Binary(op, width),
+        Unary(op, width),
+        Compare(op, width),
+        Real(op, precision, env),
+        RealCompare(op, precision),
+    }
+    named {
+        "overflows" = Overflows(op, width),
+        "resize" = Resize { from, to, signed },
+        "select" = Select,
+        "word_to_real" = WordToReal(width, precision, env),
+        "real_to_word" = RealToWord(precision, width),
+        "real_to_real" = RealToReal(precision, env),
+        "real_to_bits" = RealToBits(precision),
+        "real_from_bits" = RealFromBits(precision),
+        "new" = New(con),
+        "field" = Field(con, index),
+        "load" = Load(con, index),
+        "store" = Store(con, index),
+        "same" = Same,
+        "seq_new" = SeqNew(seq),
+        "seq_length" = SeqLength,
+        "seq_load" = SeqLoad(seq, index),
+        "seq_get" = SeqGet(seq, index),
+        "seq_store" = SeqStore(seq, index),
+        "seq_copy" = SeqCopy(seq),
+        "seq_freeze" = SeqFreeze,
+        "seq_freeze_prefix" = SeqFreezePrefix(seq),
+        "bytes_load" = BytesLoad(seq, width),
+        "bytes_store" = BytesStore(seq, width),
+        "intinf_to_bits" = IntInfToBits,
+        "intinf_from_bits" = IntInfFromBits,
+        "intinf_to_limbs" = IntInfToLimbs(seq),
+        "intinf_from_limbs" = IntInfFromLimbs,
+        "global_get" = GlobalGet(global),
+        "global_set" = GlobalSet(global),
+        "global_release" = GlobalRelease(global),
+        "c_call" = CCall(callee),
+        "c_address" = CAddress(symbol),
+        "peek" = Peek,
+        "poke" = Poke,
+        "weak_new" = WeakNew,
+        "weak_get" = WeakGet,
+        "touch" = Touch,
+        "stack_capture" = StackCapture,
+        "stack_resume" = StackResume,
+        "poll" = Poll,
+    }
+}
+
+fn part<T: Atom>(cursor: &mut Cursor) -> Parsed<T> {
+    cursor.expect(".")?;
+    T::parse(cursor)
+}
+
+impl Atom for Op {
+    fn show(self, printer: &Printer) -> String {
+        show_parts(self, printer).join(".")
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<Op> {
+        parse_op(cursor)
+    }
+}
+
+/// The index of a field.
+impl Atom for u32 {
+    fn show(self, _: &Printer) -> String {
+        self.to_string()
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<u32> {
+        Ok(cursor.integer()? as u32)
+    }
+}
+
+/// Whether an extension is signed.
+impl Atom for bool {
+    fn show(self, _: &Printer) -> String {
+        if self { "s" } else { "u" }.into()
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<bool> {
+        cursor.take(Kind::Name, "s or u", |text| matches!(text, "s" | "u").then_some(text == "s"))
+    }
+}
+
+macro_rules! declared {
+    ($($id:ident in $space:ident, |$this:ident, $program:pat_param| $name:expr;)*) => {$(
+        impl Atom for $id {
+            fn show(self, printer: &Printer) -> String {
+                let ($this, $program) = (self, printer.program);
+                $name
+            }
+
+            fn parse(cursor: &mut Cursor) -> Parsed<Self> {
+                cursor.declared(Space::$space).map($id::from_u32)
+            }
+        }
+    )*};
+}
+
+declared! {
+    DataId in Datatype, |id, program| unique(&program.decls.types.datas[id].name, id.as_u32());
+    ConId in Constructor, |id, program| unique(&program.decls.types.cons[id].name, id.as_u32());
+    FuncId in Function, |id, program| unique(program.funcs.get(id).map_or("", |func| &func.name), id.as_u32());
+    CFuncId in CFunction, |id, program| unique(program.decls.c_funcs[id].name.as_deref().unwrap_or(""), id.as_u32());
+    CSymbolId in CSymbol, |id, program| unique(&program.decls.c_symbols[id].name, id.as_u32());
+    SeqId in Sequence, |id, _| id.to_string();
+    GlobalId in Global, |id, _| id.to_string();
+    StaticId in Static, |id, _| id.to_string();
+    BlockId in Block, |id, _| id.to_string();
+    Var in Variable, |id, _| id.to_string();
+}
+
+fn unique(name: &str, number: u32) -> String {
+    let letters: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let prefix = if letters.starts_with(|c: char| !c.is_ascii_digit()) { "" } else { "_" };
+    format!("{prefix}{letters}'{number}")
+}
+
+impl Atom for Type {
+    fn show(self, printer: &Printer) -> String {
+        match self {
+            Type::Word(width) => width.show(printer),
+            Type::Real(precision) => precision.show(printer),
+            Type::IntInf => "intinf".into(),
+            Type::Data(data) => data.show(printer),
+            Type::Seq(seq) => seq.show(printer),
+            Type::Weak(data) => format!("weak.{}", data.show(printer)),
+            Type::Stack => "stack".into(),
+        }
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<Type> {
+        if let Some(data) = cursor.eat_declared(Space::Datatype) {
+            return Ok(Type::Data(DataId::from_u32(data)));
+        }
+        if let Some(seq) = cursor.eat_declared(Space::Sequence) {
+            return Ok(Type::Seq(SeqId::from_u32(seq)));
+        }
+        if cursor.eat("weak") {
+            return part(cursor).map(Type::Weak);
+        }
+        cursor.take(Kind::Name, "a type", |text| match text {
+            "intinf" => Some(Type::IntInf),
+            "stack" => Some(Type::Stack),
+            _ => Width::from_keyword(text).map(Type::Word).or(Precision::from_keyword(text).map(Type::Real)),
+        })
+    }
+}
+
+impl Atom for CType {
+    fn show(self, printer: &Printer) -> String {
+        match self {
+            CType::Signed(width) => format!("{}.s", width.show(printer)),
+            CType::Unsigned(width) => format!("{}.u", width.show(printer)),
+            CType::Real(precision) => precision.show(printer),
+            CType::Heap => "heap".into(),
+        }
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<CType> {
+        if cursor.eat("heap") {
+            return Ok(CType::Heap);
+        }
+        if cursor.peek(1) != "." {
+            return Precision::parse(cursor).map(CType::Real);
+        }
+        let width = Width::parse(cursor)?;
+        Ok(if part(cursor)? { CType::Signed(width) } else { CType::Unsigned(width) })
+    }
+}
+
+impl Atom for Value {
+    fn show(self, printer: &Printer) -> String {
+        let number = match self {
+            Value::Var(var) => return var.show(printer),
+            Value::Nullary(con) => return con.show(printer),
+            Value::Static(id) => return id.show(printer),
+            Value::Null(_) => "null".into(),
+            Value::Word(width, bits) => width.signed(bits).to_string(),
+            Value::SmallInt(number) => number.to_string(),
+            Value::Real(precision, bits) => match precision {
+                Precision::Single if f32::from_bits(bits as u32).is_finite() => format!("{:?}", f32::from_bits(bits as u32)),
+                Precision::Double if f64::from_bits(bits).is_finite() => format!("{:?}", f64::from_bits(bits)),
+                _ => format!("{bits:#x}"),
+            },
+        };
+        format!("{number}:{}", printer.program.decls.type_of_constant(self).show(printer))
+    }
+
+    fn parse(cursor: &mut Cursor) -> Parsed<Value> {
+        if cursor.eat("null") {
+            cursor.expect(":")?;
+            return Type::parse(cursor).map(Value::Null);
+        }
+        if !cursor.is_at(Kind::Number) {
+            let var = cursor.eat_declared(Space::Variable).map(|id| Value::Var(Var::from_u32(id)));
+            let con = var.or_else(|| cursor.eat_declared(Space::Constructor).map(|id| Value::Nullary(ConId::from_u32(id))));
+            let any = con.or_else(|| cursor.eat_declared(Space::Static).map(|id| Value::Static(StaticId::from_u32(id))));
+            return any.map_or_else(|| cursor.expected("a value"), Ok);
+        }
+        let decimal = Precision::from_keyword(cursor.peek(2)).filter(|_| !cursor.peek(0).starts_with("0x"));
+        let bits = match decimal {
+            Some(Precision::Single) => cursor.take(Kind::Number, "a real", |text| text.parse().ok().map(f32::to_bits))?.into(),
+            Some(Precision::Double) => cursor.take(Kind::Number, "a real", |text| text.parse().ok().map(f64::to_bits))?,
+            None => cursor.integer()?,
+        };
+        cursor.expect(":")?;
+        match Type::parse(cursor)? {
+            Type::Word(width) => Ok(Value::word(width, bits)),
+            Type::Real(precision) => Ok(Value::Real(precision, bits)),
+            Type::IntInf => Ok(Value::SmallInt(bits as i64)),
+            _ => cursor.expected("a numeric type before this"),
+        }
+    }
+}
