@@ -2,3 +2,6 @@
 
 pub mod analysis;
 pub mod ir;
+pub mod passes;
+pub mod text;
+pub mod verify;

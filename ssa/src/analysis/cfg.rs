@@ -26,7 +26,11 @@ impl Cfg {
 
 impl<N: EntityRef> Cfg<N> {
     /// Of any graph whose nodes are numbered below `node_count`.
-    pub fn of_graph<I: IntoIterator<Item = N>>(node_count: usize, entry: N, mut successors: impl FnMut(N) -> I) -> Self {
+    pub fn of_graph<I: IntoIterator<Item = N>>(
+        node_count: usize,
+        entry: N,
+        mut successors: impl FnMut(N) -> I,
+    ) -> Self {
         let mut edges = Adjacency { spans: vec![(0, 0); node_count], items: Vec::with_capacity(node_count * 2) };
         let mut rpo = Vec::with_capacity(node_count);
         let mut rpo_index = vec![UNREACHED; node_count];

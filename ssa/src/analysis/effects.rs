@@ -152,7 +152,9 @@ impl Effects {
         match callee.kind {
             CallKind::Pure => Effects { reads, ..Effects::default() },
             CallKind::Impure => Effects { reads: touched, writes: touched, ..Effects::default() },
-            CallKind::Runtime => Effects { may_collect: true, reads: Locations::ALL, writes: touched, ..Effects::default() },
+            CallKind::Runtime => {
+                Effects { may_collect: true, reads: Locations::ALL, writes: touched, ..Effects::default() }
+            }
             CallKind::Reentrant => Effects::of_unknown_code(true),
         }
     }
@@ -169,7 +171,8 @@ fn contents(ty: Type, types: &Types) -> Locations {
         Type::Seq(seq) => Locations::of(Location::Elements(seq)),
         Type::Data(data) if types.datas[data].identity => {
             let cons = types.datas[data].cons.iter();
-            let fields = cons.flat_map(|&con| (0..types.cons[con].fields.len() as u32).map(move |i| Location::Field(con, i)));
+            let fields =
+                cons.flat_map(|&con| (0..types.cons[con].fields.len() as u32).map(move |i| Location::Field(con, i)));
             fields.map(Locations::of).fold(Locations::NONE, BitOr::bitor)
         }
         _ => Locations::NONE,
@@ -181,7 +184,9 @@ impl Op {
     pub fn is_pure(self) -> bool {
         match self {
             Op::Real(.., env) | Op::WordToReal(.., env) | Op::RealToReal(_, env) => env == FloatEnv::Relaxed,
-            Op::Binary(..) | Op::Unary(..) | Op::Compare(..) | Op::Overflows(..) | Op::Resize { .. } | Op::Select => true,
+            Op::Binary(..) | Op::Unary(..) | Op::Compare(..) | Op::Overflows(..) | Op::Resize { .. } | Op::Select => {
+                true
+            }
             Op::RealCompare(..) | Op::RealToWord(..) | Op::RealToBits(_) | Op::RealFromBits(_) => true,
             Op::Field(..) | Op::Same | Op::SeqLength | Op::SeqGet(..) | Op::CAddress(_) => true,
             Op::IntInfToBits | Op::IntInfFromBits | Op::IntInfToLimbs(_) | Op::IntInfFromLimbs => true,

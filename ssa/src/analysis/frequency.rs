@@ -39,8 +39,11 @@ impl<N: EntityRef> Frequencies<N> {
     pub fn of_graph(cfg: &Cfg<N>, loops: &LoopForest<N>, is_unlikely: impl Fn(N, N) -> bool) -> Self {
         let cold = cold_nodes(cfg, &is_unlikely);
         let is_rare = |from: N, to: N| is_unlikely(from, to) && !cold[from.index()];
-        let exit_counts: Vec<usize> =
-            loops.loops.keys().map(|id| loops.exits(cfg, id).filter(|&(from, to)| !is_unlikely(from, to)).count()).collect();
+        let exit_counts: Vec<usize> = loops
+            .loops
+            .keys()
+            .map(|id| loops.exits(cfg, id).filter(|&(from, to)| !is_unlikely(from, to)).count())
+            .collect();
         // The chance of reaching each node in one trip of each loop around it.
         let mut share = vec![0.0f32; cfg.node_count()];
         share[cfg.entry().index()] = 1.0;
@@ -109,8 +112,12 @@ fn prospects(func: &Func, decls: &Decls, cfg: &Cfg) -> Vec<Prospect> {
             Exit::Goto { args, .. } if args.len() == 1 && decls.type_of(func, args[0]) == Type::Data(decls.exn) => {
                 Prospect::Raises
             }
-            Exit::Call { ret: None, handler: Some(handler), .. } => Prospect::NeverReturns.max(prospects[handler.index()]),
-            Exit::Call { ret, .. } => Prospect::NeverReturns.max(ret.map_or(Prospect::Raises, |ret| prospects[ret.index()])),
+            Exit::Call { ret: None, handler: Some(handler), .. } => {
+                Prospect::NeverReturns.max(prospects[handler.index()])
+            }
+            Exit::Call { ret, .. } => {
+                Prospect::NeverReturns.max(ret.map_or(Prospect::Raises, |ret| prospects[ret.index()]))
+            }
             _ => cfg.successors(block).iter().map(|to| prospects[to.index()]).max().unwrap_or(Prospect::Raises),
         };
     }

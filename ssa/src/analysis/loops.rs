@@ -112,7 +112,8 @@ impl<N: EntityRef> LoopForest<N> {
 
     /// The edges that leave a loop.
     pub fn exits<'a>(&'a self, cfg: &'a Cfg<N>, id: LoopId) -> impl Iterator<Item = (N, N)> + 'a {
-        let edges = self.loops[id].blocks.iter().flat_map(|&from| cfg.successors(from).iter().map(move |&to| (from, to)));
+        let edges =
+            self.loops[id].blocks.iter().flat_map(|&from| cfg.successors(from).iter().map(move |&to| (from, to)));
         edges.filter(move |&(_, to)| !self.contains(id, to))
     }
 }

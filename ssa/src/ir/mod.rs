@@ -3,6 +3,7 @@
 //! Every transfer of control is an edge: no instruction raises. A subscript or overflow check is a
 //! comparison and a branch, and a call ends its block.
 
+mod algebra;
 mod func;
 mod op;
 mod program;

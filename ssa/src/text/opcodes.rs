@@ -281,7 +281,9 @@ impl Atom for Value {
             Value::Word(width, bits) => width.signed(bits).to_string(),
             Value::SmallInt(number) => number.to_string(),
             Value::Real(precision, bits) => match precision {
-                Precision::Single if f32::from_bits(bits as u32).is_finite() => format!("{:?}", f32::from_bits(bits as u32)),
+                Precision::Single if f32::from_bits(bits as u32).is_finite() => {
+                    format!("{:?}", f32::from_bits(bits as u32))
+                }
                 Precision::Double if f64::from_bits(bits).is_finite() => format!("{:?}", f64::from_bits(bits)),
                 _ => format!("{bits:#x}"),
             },
@@ -296,14 +298,20 @@ impl Atom for Value {
         }
         if !cursor.is_at(Kind::Number) {
             let var = cursor.eat_declared(Space::Variable).map(|id| Value::Var(Var::from_u32(id)));
-            let con = var.or_else(|| cursor.eat_declared(Space::Constructor).map(|id| Value::Nullary(ConId::from_u32(id))));
-            let any = con.or_else(|| cursor.eat_declared(Space::Static).map(|id| Value::Static(StaticId::from_u32(id))));
+            let con =
+                var.or_else(|| cursor.eat_declared(Space::Constructor).map(|id| Value::Nullary(ConId::from_u32(id))));
+            let any =
+                con.or_else(|| cursor.eat_declared(Space::Static).map(|id| Value::Static(StaticId::from_u32(id))));
             return any.map_or_else(|| cursor.expected("a value"), Ok);
         }
         let decimal = Precision::from_keyword(cursor.peek(2)).filter(|_| !cursor.peek(0).starts_with("0x"));
         let bits = match decimal {
-            Some(Precision::Single) => cursor.take(Kind::Number, "a real", |text| text.parse().ok().map(f32::to_bits))?.into(),
-            Some(Precision::Double) => cursor.take(Kind::Number, "a real", |text| text.parse().ok().map(f64::to_bits))?,
+            Some(Precision::Single) => {
+                cursor.take(Kind::Number, "a real", |text| text.parse().ok().map(f32::to_bits))?.into()
+            }
+            Some(Precision::Double) => {
+                cursor.take(Kind::Number, "a real", |text| text.parse().ok().map(f64::to_bits))?
+            }
             None => cursor.integer()?,
         };
         cursor.expect(":")?;

@@ -110,7 +110,9 @@ impl<'a> Printer<'a> {
             Static::Object { con, fields } => writeln!(out, "static {id} = {}{}", con.show(self), self.tuple(fields)),
             Static::Seq { seq, length, fields } => writeln!(out, "static {id} = {seq} {length} {}", self.tuple(fields)),
             Static::Bytes { seq, bytes } => writeln!(out, "static {id} = {seq} \"{}\"", bytes.escape_ascii()),
-            Static::IntInf(limbs) => writeln!(out, "static {id} = intinf({})", commas(limbs.iter().map(u64::to_string))),
+            Static::IntInf(limbs) => {
+                writeln!(out, "static {id} = intinf({})", commas(limbs.iter().map(u64::to_string)))
+            }
         })
     }
 
@@ -128,7 +130,10 @@ impl<'a> Printer<'a> {
             let define = if symbol.define { "define " } else { "" };
             writeln!(out, "c_symbol {} = {define}{}", id.show(self), quote(&symbol.name))?;
         }
-        decls.exports.iter().try_for_each(|(name, func)| writeln!(out, "export {} {}", quote(name), func.show(self)))?;
+        decls
+            .exports
+            .iter()
+            .try_for_each(|(name, func)| writeln!(out, "export {} {}", quote(name), func.show(self)))?;
         decls.signal_handler.iter().try_for_each(|func| writeln!(out, "signal_handler {}", func.show(self)))?;
         writeln!(out, "start {}", decls.main.show(self))
     }

@@ -71,7 +71,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expected<T>(&self, what: &str) -> Parsed<T> {
-        let (_, found, offset) = self.tokens.get(self.at).copied().unwrap_or((Kind::Name, "the end", self.source.len()));
+        let (_, found, offset) =
+            self.tokens.get(self.at).copied().unwrap_or((Kind::Name, "the end", self.source.len()));
         Err(self.error_at(offset, format!("expected {what}, found {found}")))
     }
 

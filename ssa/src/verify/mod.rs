@@ -105,7 +105,8 @@ impl<'a> Checker<'a> {
     }
 
     fn func(&self, func: &Func) -> Checked {
-        let successors = |block| func.blocks[block].exit.successors().into_iter().filter(|&to| func.blocks.is_valid(to));
+        let successors =
+            |block| func.blocks[block].exit.successors().into_iter().filter(|&to| func.blocks.is_valid(to));
         let cfg = Cfg::of_graph(func.blocks.len(), func.entry, successors);
         require(cfg.predecessors(func.entry).is_empty(), "a jump leads to the entry")?;
         let dominators = Dominators::new(&cfg);
@@ -114,7 +115,8 @@ impl<'a> Checker<'a> {
             let block = &func.blocks[id];
             block.params.iter().try_for_each(|&var| scope.define(var, id)).map_err(|fault| format!("{id}: {fault}"))?;
             for inst in &block.body {
-                self.inst(&mut scope, id, inst).map_err(|fault| format!("{id}: {}: {fault}", self.printer.inst(func, inst)))?;
+                self.inst(&mut scope, id, inst)
+                    .map_err(|fault| format!("{id}: {}: {fault}", self.printer.inst(func, inst)))?;
             }
             self.operands(&scope, id, block.exit.operands())
                 .and_then(|operands| self.position(func, block.pos).and(self.exit(func, &block.exit, &operands)))
@@ -138,7 +140,8 @@ impl<'a> Checker<'a> {
     }
 
     fn operands(&self, scope: &Scope, block: BlockId, values: &[Value]) -> Checked<Vec<Type>> {
-        let type_of = |&value: &Value| value.as_var().map_or_else(|| self.constant(value), |var| scope.type_in(var, block));
+        let type_of =
+            |&value: &Value| value.as_var().map_or_else(|| self.constant(value), |var| scope.type_in(var, block));
         values.iter().map(type_of).collect()
     }
 

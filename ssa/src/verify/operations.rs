@@ -6,7 +6,8 @@ use crate::ir::*;
 impl Checker<'_> {
     /// The type of the result. `declared` settles it where the opcode and operands do not.
     pub(super) fn operation(&self, op: Op, operands: &[Type], declared: Option<Type>) -> Checked<Option<Type>> {
-        let takes = |wanted: &[Type], result: Option<Type>| self.agree(operands, wanted.iter().copied()).map(|()| result);
+        let takes =
+            |wanted: &[Type], result: Option<Type>| self.agree(operands, wanted.iter().copied()).map(|()| result);
         let operand = |index: usize| operands.get(index).copied().ok_or("an operand is missing");
         let (word, real, bool) = (Type::Word, Type::Real, Some(Type::BOOL));
         match op {
@@ -50,12 +51,14 @@ impl Checker<'_> {
     }
 
     fn heap_operation(&self, op: Op, operands: &[Type], declared: Option<Type>) -> Checked<Option<Type>> {
-        let takes = |wanted: &[Type], result: Option<Type>| self.agree(operands, wanted.iter().copied()).map(|()| result);
+        let takes =
+            |wanted: &[Type], result: Option<Type>| self.agree(operands, wanted.iter().copied()).map(|()| result);
         let operand = |index: usize| operands.get(index).copied().ok_or("an operand is missing");
         let field = |con: ConId, index: u32, mutable: bool| {
             let def = self.con(con)?;
             let field = def.fields.get(index as usize).ok_or("no such field")?;
-            require(field.mutable == mutable, "the field's mutability differs").map(|()| (Type::Data(def.data), field.ty))
+            require(field.mutable == mutable, "the field's mutability differs")
+                .map(|()| (Type::Data(def.data), field.ty))
         };
         let element = |seq: SeqId, index: u32| {
             let fields = &self.decls.types.seqs.get(seq).ok_or("no such sequence type")?.fields;
@@ -89,7 +92,8 @@ impl Checker<'_> {
     }
 
     fn system_operation(&self, op: Op, operands: &[Type], declared: Option<Type>) -> Checked<Option<Type>> {
-        let takes = |wanted: &[Type], result: Option<Type>| self.agree(operands, wanted.iter().copied()).map(|()| result);
+        let takes =
+            |wanted: &[Type], result: Option<Type>| self.agree(operands, wanted.iter().copied()).map(|()| result);
         let operand = |index: usize| operands.get(index).copied().ok_or("an operand is missing");
         let global = |id: GlobalId| self.decls.globals.get(id).copied().ok_or("no such global");
         let untraced = |ty: Option<Type>| ty.filter(|ty| !ty.is_traced()).ok_or("expected a word or real");
