@@ -23,6 +23,7 @@ fn main() -> io::Result<()> {
     build.opt_level(2).debug(false).pic(true).force_frame_pointer(false).cargo_metadata(false);
     build.warnings(true).extra_warnings(true).warnings_into_errors(true);
     build.std("gnu11").flag("-fvisibility=hidden").flag("-fno-strict-aliasing");
+    build.flag_if_supported("-mpopcnt");
     build.compile("smelt_runtime");
     Ok(())
 }

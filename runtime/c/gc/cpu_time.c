@@ -1,0 +1,7 @@
+/* The collector's processor time. Only a program that reads it links this file, and pays for measuring it. */
+
+#include "gc/heap.h"
+
+__attribute__((constructor)) static void keep_cpu_time(void) { smelt_statistics.keeps_cpu_time = true; }
+
+int64_t smelt_gc_cpu_ns(int32_t in_system) { return in_system ? smelt_statistics.system_ns : smelt_statistics.user_ns; }

@@ -1,0 +1,72 @@
+/* Counts and times collections, for `gc-summary` and MLton.GC. */
+
+#include "gc/heap.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
+
+struct smelt_statistics smelt_statistics;
+
+static int64_t nanoseconds(struct timeval time) { return time.tv_sec * 1000000000 + time.tv_usec * 1000; }
+
+static struct smelt_stopwatch now(bool with_cpu_time) {
+    struct smelt_stopwatch reading = {0};
+    struct timespec wall;
+    struct rusage usage;
+    if (clock_gettime(CLOCK_MONOTONIC, &wall) == 0) reading.wall_ns = (uint64_t)(wall.tv_sec * 1000000000 + wall.tv_nsec);
+    if (with_cpu_time && getrusage(RUSAGE_SELF, &usage) == 0) {
+        reading.user_ns = nanoseconds(usage.ru_utime);
+        reading.system_ns = nanoseconds(usage.ru_stime);
+    }
+    return reading;
+}
+
+struct smelt_stopwatch smelt_pause_begin(void) {
+    return now(smelt_statistics.keeps_cpu_time || smelt_options.summary);
+}
+
+void smelt_pause_end(struct smelt_stopwatch start, struct smelt_pauses *pauses) {
+    struct smelt_stopwatch end = smelt_pause_begin();
+    pauses->count++;
+    pauses->total_ns += end.wall_ns - start.wall_ns;
+    pauses->longest_ns = max_size(pauses->longest_ns, end.wall_ns - start.wall_ns);
+    smelt_statistics.user_ns += end.user_ns - start.user_ns;
+    smelt_statistics.system_ns += end.system_ns - start.system_ns;
+}
+
+static void print_pauses(FILE *out, const char *kind, struct smelt_pauses pauses) {
+    fprintf(out, "%-8s %11" PRIu64 " %12.1f %14.3f\n", kind, pauses.count, (double)pauses.total_ns / 1e6,
+            (double)pauses.longest_ns / 1e6);
+}
+
+void smelt_print_summary(void) {
+    FILE *out = smelt_options.summary_file ? fopen(smelt_options.summary_file, "w") : stderr;
+    if (!out) {
+        perror(smelt_options.summary_file);
+        return;
+    }
+    const struct smelt_statistics *all = &smelt_statistics;
+    struct smelt_stopwatch end = now(true);
+    double collecting = (double)(all->user_ns + all->system_ns), total = (double)(end.user_ns + end.system_ns);
+    fprintf(out, "GC type  collections  paused (ms)   longest (ms)\n");
+    print_pauses(out, "minor", all->minor);
+    print_pauses(out, "major", all->major);
+    fprintf(out, "total time: %.0f ms\n", total / 1e6);
+    fprintf(out, "total GC time: %.0f ms (%.1f%%)\n", collecting / 1e6, total > 0 ? 100 * collecting / total : 0);
+    fprintf(out, "total bytes allocated: %" PRIu64 "\n", all->allocated);
+    fprintf(out, "total bytes promoted: %" PRIu64 "\n", all->promoted);
+    fprintf(out, "max bytes live: %" PRIu64 "\n", all->max_live);
+    fprintf(out, "max heap size: %" PRIu64 "\n", all->max_heap);
+    fprintf(out, "last nursery size: %zu\n", smelt_heap.nursery_bytes);
+    if (out != stderr) fclose(out);
+}
+
+void smelt_gc_set_messages(int32_t on) { smelt_options.messages = on; }
+void smelt_gc_set_summary(int32_t on) { smelt_options.summary = on; }
+uint64_t smelt_gc_bytes_allocated(void) { return smelt_statistics.allocated; }
+uint64_t smelt_gc_last_bytes_live(void) { return smelt_statistics.last_live; }
+uint64_t smelt_gc_max_bytes_live(void) { return smelt_statistics.max_live; }
+uint64_t smelt_gc_minor_count(void) { return smelt_statistics.minor.count; }
+uint64_t smelt_gc_major_count(void) { return smelt_statistics.major.count; }

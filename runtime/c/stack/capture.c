@@ -1,0 +1,52 @@
+/* Threads and continuations: the stack as a chain of immutable chunks in the heap.
+ *
+ * After a capture or a resume only the newest chunk is on the stack, and the next capture shares the rest. So
+ * both take time in proportion to the frames that the program touched in between, not to the stack's depth. A
+ * chunk comes back whole, so the chain never holds a frame that has returned. */
+
+#include "gc/heap.h"
+#include "stack/stack.h"
+
+#include <string.h>
+
+/* A chunk ends with the frame that brings it to this size. */
+#define CHUNK_BYTES 512
+
+static char *chunk_end(char *frame) {
+    if (smelt_stack.floor - frame <= CHUNK_BYTES) return smelt_stack.floor;
+    for (char *full = frame + CHUNK_BYTES; frame < full;) frame = next_frame(frame);
+    return frame;
+}
+
+/* For smelt_stack_capture. */
+value smelt_capture_frames(void) {
+    size_t bytes = smelt_stack_bytes();
+    smelt_barrier_lift();
+    for (char *frame = smelt_state.ml_sp; frame < smelt_stack.floor; frame = chunk_end(frame))
+        bytes += sizeof(struct chunk);
+    smelt_barrier_place(smelt_state.barrier);
+
+    struct chunk *newest = (struct chunk *)smelt_allocate(bytes), *chunk = newest;
+    smelt_barrier_lift();
+    for (char *frame = smelt_state.ml_sp, *end; frame < smelt_stack.floor; frame = end) {
+        end = chunk_end(frame);
+        struct chunk *next = (struct chunk *)(chunk->frames + (end - frame));
+        chunk->header = CHUNK_HEADER;
+        chunk->length = (uint32_t)(end - frame);
+        chunk->older = end < smelt_stack.floor ? tagged(next) : smelt_stack.captured;
+        chunk->home = frame;
+        chunk->handler = smelt_state.handler;
+        memcpy(chunk->frames, frame, chunk->length);
+        chunk = next;
+    }
+    smelt_stack_end_with(newest);
+    return tagged(newest);
+}
+
+/* For smelt_stack_resume. */
+void smelt_resume_frames(value stack) {
+    const struct chunk *chunk = (struct chunk *)object_of(stack);
+    smelt_stack_restore(chunk);
+    smelt_state.handler = chunk->handler;
+    smelt_state.ml_sp = chunk->home;
+}

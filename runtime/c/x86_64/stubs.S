@@ -1,0 +1,317 @@
+/* The routines that compiled code calls, for x86-64. docs/runtime.md gives the contract of each. They move
+ * between the ML stack and the system stack, and leave all decisions to C. */
+
+#include "abi.h"
+#include "x86_64/saved.h"
+
+#define STATE(field) qword ptr [rip + smelt_state + STATE_##field]
+#define PROGRAM(field) qword ptr [rip + smelt_program + PROGRAM_##field]
+#define SAVED_RAX 0
+/* The slot of rsp is free. */
+#define SAVED_REQUEST (4 * 8)
+/* smelt_sequence_new leaves longer sequences to C, which clears them faster and knows which are large. */
+#define INLINE_SEQUENCE_BYTES 512
+
+    .intel_syntax noprefix
+    .text
+
+.macro routine name
+    .p2align 4
+    .globl \name
+    .hidden \name
+    .type \name, @function
+\name:
+    .cfi_startproc
+.endm
+
+.macro end_routine name
+    .cfi_endproc
+    .size \name, . - \name
+.endm
+
+.macro return_address name
+    .globl \name
+    .hidden \name
+\name:
+.endm
+
+.macro grow bytes
+    sub rsp, \bytes
+    .cfi_adjust_cfa_offset \bytes
+.endm
+
+.macro shrink bytes
+    add rsp, \bytes
+    .cfi_adjust_cfa_offset -(\bytes)
+.endm
+
+.macro keep register
+    push \register
+    .cfi_adjust_cfa_offset 8
+.endm
+
+.macro restore register
+    pop \register
+    .cfi_adjust_cfa_offset -8
+.endm
+
+/* Calls C on the system stack, and comes back to the frame at ML_SP. Clobbers rbx, which lets a debugger follow. */
+.macro call_c function
+    mov STATE(ML_SP), rsp
+    mov STATE(FRONTIER), r15
+    mov rbx, rsp
+    .cfi_def_cfa_register rbx
+    mov rsp, STATE(C_SP)
+    call \function
+    mov rsp, STATE(ML_SP)
+    .cfi_def_cfa_register rsp
+    mov r15, STATE(FRONTIER)
+.endm
+
+/* Each general register but rsp and r15, with its hardware number. */
+.macro each_register action
+    \action rax, 0; \action rcx, 1; \action rdx, 2; \action rbx, 3; \action rbp, 5; \action rsi, 6; \action rdi, 7
+    .irp n, 8, 9, 10, 11, 12, 13, 14
+    \action r\n, \n
+    .endr
+.endm
+
+/* The two routines below see the saved registers above their own return address and the frame's marker. */
+#define SAVED_AT rsp + 16
+.macro store_register register, number
+    mov [SAVED_AT + 8 * \number], \register
+.endm
+.macro load_register register, number
+    mov \register, [SAVED_AT + 8 * \number]
+.endm
+
+routine smelt_store_registers
+    each_register store_register
+    lea rax, [rip + smelt_saved_return]
+    mov [rsp + 8], rax
+    cmp PROGRAM(WIDE_VECTORS), 0
+    jne 1f
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movups [SAVED_AT + SAVED_VECTORS + 16 * \n], xmm\n
+    .endr
+    ret
+1:  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vmovups [SAVED_AT + SAVED_VECTORS + 32 * \n], ymm\n
+    .endr
+    vzeroupper
+    ret
+end_routine smelt_store_registers
+
+routine smelt_load_registers
+    each_register load_register
+    cmp PROGRAM(WIDE_VECTORS), 0
+    jne 1f
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movups xmm\n, [SAVED_AT + SAVED_VECTORS + 16 * \n]
+    .endr
+    ret
+1:  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vmovups ymm\n, [SAVED_AT + SAVED_VECTORS + 32 * \n]
+    .endr
+    ret
+end_routine smelt_load_registers
+
+/* Pushes a frame of all registers, under the marker smelt_saved_return by which stack walkers know it. */
+#define SAVED(offset) [rsp + 8 + offset]
+.macro save_all
+    grow (SAVED_BYTES + 8)
+    call smelt_store_registers
+.endm
+
+.macro restore_all
+    call smelt_load_registers
+    shrink (SAVED_BYTES + 8)
+.endm
+
+/* The request is kept in the frame, as the signal handler and other threads use the room that was made for it. */
+routine smelt_collect
+    save_all
+    mov rdi, STATE(REQUEST)
+    mov SAVED(SAVED_REQUEST), rdi
+    mov STATE(REQUEST), 0
+    mov esi, 1
+1:  call_c smelt_limit_reached
+    test al, al
+    jnz 2f
+    .cfi_remember_state
+    restore_all
+    ret
+    .cfi_restore_state
+2:  shrink 8
+    call PROGRAM(SIGNAL_HANDLER)
+return_address smelt_saved_return
+    lea rax, [rip + smelt_saved_return]
+    keep rax
+    mov rdi, SAVED(SAVED_REQUEST)
+    xor esi, esi
+    jmp 1b
+end_routine smelt_collect
+
+routine smelt_sequence_new
+    keep rcx
+    keep rdx
+    mov rcx, rax
+    shr rcx, 32
+    mov edx, eax
+    shr edx, SMELT_ELEMENT_BYTES_SHIFT
+    imul rcx, rdx
+    add rcx, SMELT_BODY_OFFSET + 7
+    and rcx, -8
+    test eax, SMELT_MAX_ELEMENT_TRACED << SMELT_ELEMENT_TRACED_SHIFT
+    mov edx, 32 * INLINE_SEQUENCE_BYTES
+    jz 1f
+    mov edx, INLINE_SEQUENCE_BYTES
+1:  cmp rcx, rdx
+    ja 4f
+    add rcx, r15
+    cmp rcx, STATE(TRUE_LIMIT)
+    ja 4f
+    mov [r15], rax
+    test eax, SMELT_MAX_ELEMENT_TRACED << SMELT_ELEMENT_TRACED_SHIFT
+    lea rax, [r15 + SMELT_DEFAULT_TAG]
+    jz 3f
+    /* Clearing may run on into the reserve, which is free. */
+    xor edx, edx
+2:  .irp offset, 8, 16, 24, 32
+    mov [r15 + \offset], rdx
+    .endr
+    add r15, 32
+    cmp r15, rcx
+    jb 2b
+3:  mov r15, rcx
+    .cfi_remember_state
+    restore rdx
+    restore rcx
+    ret
+    .cfi_restore_state
+4:  restore rdx
+    restore rcx
+    save_all
+    mov rdi, SAVED(SAVED_RAX)
+    /* The collector must not take the header for a pointer. */
+    mov qword ptr SAVED(SAVED_RAX), 0
+    call_c smelt_allocate_sequence
+    mov SAVED(SAVED_RAX), rax
+    restore_all
+    ret
+end_routine smelt_sequence_new
+
+routine smelt_remember
+    keep rax
+    keep rcx
+1:  mov rcx, STATE(REMEMBERED)
+    cmp rcx, STATE(REMEMBERED_END)
+    je 2f
+    mov rax, [rsp + 24]
+    and rax, ~SMELT_TAG_MASK
+    and byte ptr [rax], ~SMELT_WATCHED
+    mov [rcx], rax
+    add rcx, 8
+    mov STATE(REMEMBERED), rcx
+    .cfi_remember_state
+    restore rcx
+    restore rax
+    ret 8
+    .cfi_restore_state
+2:  save_all
+    call_c smelt_grow_remembered
+    restore_all
+    jmp 1b
+end_routine smelt_remember
+
+/* Entered by a return. It takes the slot back, and returns again once that holds the true address. */
+routine smelt_return_barrier
+    .cfi_undefined rip
+    nop
+return_address smelt_barrier_return
+    sub rsp, 8
+    save_all
+    call_c smelt_barrier_retreat
+    restore_all
+    ret
+end_routine smelt_return_barrier
+
+routine smelt_raise
+    mov STATE(RAISE_SP), rsp
+return_address smelt_reraise
+    mov rcx, STATE(HANDLER)
+    cmp rcx, STATE(BARRIER)
+    ja 1f
+    mov rsp, rcx
+    jmp [rcx + 8]
+1:  mov rbp, rax
+    call_c smelt_barrier_pass_handler
+    mov rax, rbp
+    jmp smelt_reraise
+end_routine smelt_raise
+
+/* Like call_c, but the caller's rbx must survive. */
+routine smelt_call_runtime
+    mov STATE(ML_SP), rsp
+    mov STATE(FRONTIER), r15
+    .cfi_remember_state
+    .cfi_undefined rip
+    mov rsp, STATE(C_SP)
+    call r11
+    mov rsp, STATE(ML_SP)
+    .cfi_restore_state
+    mov r15, STATE(FRONTIER)
+    ret
+end_routine smelt_call_runtime
+
+/* void smelt_run(const char *code) */
+routine smelt_run
+    mov r11, rdi
+    jmp smelt_enter
+end_routine smelt_run
+
+routine smelt_enter
+    lea r10, [rsp + 8]
+    .irp register, rbx, rbp, r12, r13, r14, r15
+    keep \register
+    .endr
+    grow 8
+    mov rbx, STATE(C_SP)
+    mov [rsp], rbx
+    grow SMELT_C_ARGUMENT_BYTES
+    mov STATE(C_SP), rsp
+    .cfi_remember_state
+    .cfi_undefined rip
+    mov rsp, STATE(ML_SP)
+    mov r15, STATE(FRONTIER)
+    call r11
+return_address smelt_enter_return
+    mov STATE(ML_SP), rsp
+    mov STATE(FRONTIER), r15
+    mov rsp, STATE(C_SP)
+    .cfi_restore_state
+    shrink SMELT_C_ARGUMENT_BYTES
+    restore rbx
+    mov STATE(C_SP), rbx
+    .irp register, r15, r14, r13, r12, rbp, rbx
+    restore \register
+    .endr
+    ret
+end_routine smelt_enter
+
+/* In a section of their own, so that a program without threads links neither them nor their C. */
+    .section .text.smelt_stacks, "ax", @progbits
+
+routine smelt_stack_capture
+    call_c smelt_capture_frames
+    ret
+end_routine smelt_stack_capture
+
+routine smelt_stack_resume
+    mov rdi, rax
+    call_c smelt_resume_frames
+    xor eax, eax
+    ret
+end_routine smelt_stack_resume
+
+    .section .note.GNU-stack, "", @progbits
