@@ -1,0 +1,117 @@
+(* The collector as programs see it: its controls, weak pointers and finalizers. *)
+
+signature MLTON_GC =
+  sig
+    val collect : unit -> unit
+    val pack : unit -> unit
+    val setMessages : bool -> unit
+    val setSummary : bool -> unit
+    val unpack : unit -> unit
+
+    structure Statistics :
+      sig
+        val bytesAllocated : unit -> intinf
+        val lastBytesLive : unit -> intinf
+        val numCopyingGCs : unit -> intinf
+        val numMarkCompactGCs : unit -> intinf
+        val numMinorGCs : unit -> intinf
+        val maxBytesLive : unit -> intinf
+      end
+  end
+
+structure MLtonGC : MLTON_GC =
+  struct
+    val collectNow = _import "smelt_gc_collect" runtime : unit -> unit;
+    val packNow = _import "smelt_gc_pack" runtime : unit -> unit;
+    (* The poll runs the finalizers that are due. *)
+    fun collect () = (collectNow (); Critical.poll ())
+    fun pack () = (packNow (); Critical.poll ())
+    (* The heap grows back by itself. *)
+    fun unpack () = ()
+    val setMessages = _import "smelt_gc_set_messages" : bool -> unit;
+    val setSummary = _import "smelt_gc_set_summary" : bool -> unit;
+
+    structure Statistics =
+      struct
+        fun read counter = ByteCount.toLarge (counter ())
+        fun bytesAllocated () = read (_import "smelt_gc_bytes_allocated" : unit -> word64;)
+        fun lastBytesLive () = read (_import "smelt_gc_last_bytes_live" : unit -> word64;)
+        fun maxBytesLive () = read (_import "smelt_gc_max_bytes_live" : unit -> word64;)
+        fun numMinorGCs () = read (_import "smelt_gc_minor_count" : unit -> word64;)
+        fun numMarkCompactGCs () = read (_import "smelt_gc_major_count" : unit -> word64;)
+        fun numCopyingGCs () : intinf = 0
+      end
+  end
+
+(* The runtime's counts are below 2^60, and so always small integers. *)
+structure ByteCount : sig val toLarge : word64 -> intinf end =
+  struct
+    val fromBits = _prim "intinf_from_bits" : word64 -> intinf;
+    fun toLarge count = fromBits (Prim.shl (count, 0w3))
+  end
+
+signature MLTON_WEAK =
+  sig
+    type 'a t
+    val get : 'a t -> 'a option
+    val new : 'a -> 'a t
+  end
+
+structure MLtonWeak : MLTON_WEAK =
+  struct
+    type 'a t = 'a weak
+    val get = _prim "weak_get" : 'a weak -> 'a option;
+    val new = _prim "weak_new" : 'a -> 'a weak;
+  end
+
+signature MLTON_FINALIZABLE =
+  sig
+    type 'a t
+    val addFinalizer : 'a t * ('a -> unit) -> unit
+    val finalizeBefore : 'a t * 'b t -> unit
+    val new : 'a -> 'a t
+    val touch : 'a t -> unit
+    val withValue : 'a t * ('a -> 'b) -> 'b
+  end
+
+(* A container is a ref. A list of weak pointers to all of them, each with what to do once it is
+   cleared, is searched after collections and at exit. *)
+structure MLtonFinalizable :> MLTON_FINALIZABLE =
+  struct
+    type 'a t = {key : unit ref, value : 'a, finalizers : ('a -> unit) list ref}
+
+    val keepAlive = _prim "touch" : unit ref -> unit;
+
+    val watched : (unit ref MLtonWeak.t * (unit -> unit)) list ref = ref []
+    val started = ref false
+
+    (* Tells whether any ran. *)
+    fun runDue () =
+      let val (alive, dead) = List.partition (isSome o MLtonWeak.get o #1) (!watched)
+      in watched := alive; app (fn (_, finalize) => finalize ()) dead; not (null dead) end
+
+    (* A finalizer may have held the last reference to another container. *)
+    fun runAtExit () = if Critical.run (fn () => (MLtonGC.collect (); runDue ())) then runAtExit () else ()
+
+    fun start () = (started := true; Interrupts.onClearedWeak (ignore o runDue); AtExit.add runAtExit)
+
+    fun new value : 'a t =
+      let
+        val key = ref ()
+        val finalizers = ref []
+        val entry = (MLtonWeak.new key, fn () => app (fn f => f value) (!finalizers))
+      in
+        Critical.run (fn () => (if !started then () else start (); watched := entry :: !watched));
+        {key = key, value = value, finalizers = finalizers}
+      end
+
+    fun touch ({key, ...} : 'a t) = keepAlive key
+
+    fun addFinalizer (container as {finalizers, ...} : 'a t, f) =
+      (Critical.run (fn () => finalizers := f :: !finalizers); touch container)
+
+    fun finalizeBefore (first, second) = addFinalizer (first, fn _ => touch second)
+
+    fun withValue (container : 'a t, f) =
+      (f (#value container) handle e => (touch container; raise e)) before touch container
+  end

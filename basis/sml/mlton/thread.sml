@@ -1,0 +1,146 @@
+(* Threads and continuations. Both are a function that takes over the stack and runs a thunk in the
+   waiting context; a thread's may be used once. Control changes hands inside a critical section,
+   which the side that arrives closes. *)
+
+structure Stack :
+  sig
+    (* `suspend capture (leave, arrive)` tail-calls `leave` with a function that comes back here, to
+       tail-call `arrive` with its argument. *)
+    val suspend : (unit -> stack) -> (((unit -> 'a) -> unit) -> 'b) * ((unit -> 'a) -> 'b) -> 'b
+    val captureOnce : unit -> stack
+    val captureMany : unit -> stack
+    val arrive : (unit -> 'a) -> 'a
+    (* For after a call that does not return. *)
+    val unreachable : unit -> 'a
+  end =
+  struct
+    val captureOnce = _prim "stack_capture" : unit -> stack;
+    val captureMany = _prim "stack_capture_many" : unit -> stack;
+    val resume = _prim "stack_resume" : stack -> unit;
+    val isNull = _prim "is_null" : stack -> bool;
+
+    fun unreachable () = raise Fail "a thread that was left went on"
+
+    fun suspend capture (leave, arrive) =
+      let
+        val delivered = ref unreachable
+        val stack = capture ()
+      in
+        if isNull stack then arrive (!delivered before delivered := unreachable)
+        else leave (fn thunk => (delivered := thunk; resume stack))
+      end
+
+    fun arrive thunk = (Critical.leave (); thunk ())
+  end
+
+(* Captured as the program starts, so it holds nothing and is as shallow as a stack can be. *)
+structure EmptyStack :
+  sig
+    (* Drops the current stack and runs the function, which must not return. *)
+    val run : (unit -> unit) -> unit
+  end =
+  struct
+    val resume = _prim "stack_resume" : stack -> unit;
+    val isNull = _prim "is_null" : stack -> bool;
+
+    val next : (unit -> unit) ref = ref ignore
+
+    fun runNext () =
+      let val f = !next
+      in next := ignore; (Critical.leave (); f ()) handle e => TopLevel.uncaught e; Stack.unreachable () end
+
+    val empty = let val stack = Stack.captureOnce () in if isNull stack then runNext () else stack end
+
+    fun run f = (next := f; resume empty)
+  end
+
+signature MLTON_THREAD =
+  sig
+    structure AtomicState : sig datatype t = NonAtomic | Atomic of int end
+    val atomically : (unit -> 'a) -> 'a
+    val atomicBegin : unit -> unit
+    val atomicEnd : unit -> unit
+    val atomicState : unit -> AtomicState.t
+
+    structure Runnable : sig type t end
+    type 'a t
+    val atomicSwitch : ('a t -> Runnable.t) -> 'a
+    val new : ('a -> unit) -> 'a t
+    val prepend : 'a t * ('b -> 'a) -> 'b t
+    val prepare : 'a t * 'a -> Runnable.t
+    val switch : ('a t -> Runnable.t) -> 'a
+  end
+
+structure Threads :>
+  sig
+    include MLTON_THREAD
+    (* For signal handlers: stays in the critical section when this thread goes on. *)
+    val preempt : (Runnable.t -> Runnable.t) -> unit
+  end =
+  struct
+    structure AtomicState = struct datatype t = NonAtomic | Atomic of int end
+    val atomically = Critical.run
+    val atomicBegin = Critical.enter
+    val atomicEnd = Critical.leave
+
+    fun atomicState () =
+      case Critical.depth () of
+        0 => AtomicState.NonAtomic
+      | n => AtomicState.Atomic (DefaultIntOps.fromInt32 n)
+
+    type 'a t = ((unit -> 'a) -> unit) option ref
+    structure Runnable = struct type t = unit t end
+
+    fun take (thread : 'a t, action) =
+      case !thread of
+        SOME enter => (thread := NONE; enter)
+      | NONE => raise Fail (action ^ " a Dead thread")
+
+    fun new f : 'a t =
+      let fun body argument = (f (argument ()) : unit; raise Fail "Thread didn't exit properly")
+      in ref (SOME (fn argument => EmptyStack.run (fn () => body argument))) end
+
+    fun prepend (thread, f) : 'b t =
+      let val enter = take (thread, "prepend to")
+      in ref (SOME (fn argument => enter (fn () => f (argument ())))) end
+
+    fun prepare (thread, value) : Runnable.t =
+      let val enter = take (thread, "prepend to")
+      in ref (SOME (fn _ => enter (fn () => value))) end
+
+    fun leaveFor (choose : 'a t -> Runnable.t) enter =
+      let
+        val self = ref (SOME enter)
+        val next = take (choose self, "switch to") handle e => (self := NONE; Critical.leave (); raise e)
+      in
+        next ignore;
+        Stack.unreachable ()
+      end
+
+    fun atomicSwitch choose = Stack.suspend Stack.captureOnce (leaveFor choose, Stack.arrive)
+    fun switch choose = (Critical.enter (); atomicSwitch choose)
+    fun preempt choose = Stack.suspend Stack.captureOnce (leaveFor choose, ignore)
+  end
+
+structure MLtonThread : MLTON_THREAD = Threads
+
+signature MLTON_CONT =
+  sig
+    type 'a t
+    val callcc : ('a t -> 'a) -> 'a
+    val isolate : ('a -> unit) -> 'a t
+    val prepend : 'a t * ('b -> 'a) -> 'b t
+    val throw : 'a t * 'a -> 'b
+    val throw' : 'a t * (unit -> 'a) -> 'b
+  end
+
+structure MLtonCont :> MLTON_CONT =
+  struct
+    type 'a t = (unit -> 'a) -> unit
+
+    fun callcc f = Stack.suspend Stack.captureMany (f, Stack.arrive)
+    fun throw' (k : 'a t, thunk) = (Critical.enter (); k thunk; Stack.unreachable ())
+    fun throw (k, value) = throw' (k, fn () => value)
+    fun prepend (k : 'a t, f) thunk = k (fn () => f (thunk ()))
+    fun isolate f thunk = EmptyStack.run (fn () => (f (thunk ()) : unit; TopLevel.exit ()))
+  end
