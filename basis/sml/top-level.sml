@@ -53,10 +53,10 @@ val str : char -> string = Seq.singleton
 val substring : string * int * int -> string = Seq.substring
 val vector = Seq.fromList
 
-val ceil = DefaultRealOps.ceil
-val floor = DefaultRealOps.floor
-val real = DefaultRealOps.fromInt
-val round = DefaultRealOps.round
-val trunc = DefaultRealOps.trunc
+val ceil = Real.ceil
+val floor = Real.floor
+val real = Real.fromInt
+val round = Real.round
+val trunc = Real.trunc
 
 val print = TextIO.print

@@ -24,6 +24,11 @@ signature INT_OPS =
     val fromInt64 : int64 -> int
     val toInt32 : int -> int32
     val toInt64 : int -> int64
+    val fromLarge : intinf -> int
+    val toLarge : int -> intinf
+    (* Whether every value fits in an int32, and in an int64. *)
+    val fits32 : bool
+    val fits64 : bool
 
     (* The low 64 bits. *)
     val toBits : int -> word64
@@ -69,11 +74,16 @@ functor MachineIntOps (eqtype int val zero : int val one : int val minusOne : in
         else let val r = Prim.remS (x, y) in if r < zero then Prim.add (r, y) else r end
       else let val r = rem (x, y) in if r > zero then Prim.add (r, y) else r end
 
+    val fits32 = Prim.ltU (signBit, 0w32)
+    val fits64 = true
+
     fun checked x = let val y = Prim.resizeS x in if Prim.resizeS y = x then y else raise Overflow end
     fun fromInt32 (n : int32) : int = if Prim.leU (0w31, signBit) then Prim.resizeS n else checked n
     fun fromInt64 (n : int64) : int = if signBit = 0w63 then Prim.resizeS n else checked n
     fun toInt32 (x : int) : int32 = if signBit = 0w63 then checked x else Prim.resizeS x
     val toInt64 : int -> int64 = Prim.resizeS
+    fun fromLarge n = fromInt64 (IntInfRep.toInt64 n)
+    fun toLarge x = if fits32 then IntInfRep.fromSmall (toInt64 x) else IntInfRep.fromInt64 (toInt64 x)
     val toBits : int -> word64 = Prim.resizeS
     fun fromUnsigned (w : word64) : int = if Prim.shrU (w, signBit) = 0w0 then Prim.resizeU w else raise Overflow
 
@@ -90,11 +100,15 @@ functor NarrowIntOps (eqtype int val signBit : word32) : INT_OPS =
     val toInt64 : int -> int64 = Prim.resizeS
     val toBits : int -> word64 = Prim.resizeS
     val toIndex = toInt32
+    fun toLarge x = IntInfRep.fromSmall (toInt64 x)
+    val fits32 = true
+    val fits64 = true
 
     fun fromInt64 (n : int64) : int =
       let val excess = Prim.shrS (n, signBit)
       in if excess = 0 orelse excess = ~1 then Prim.resizeS n else raise Overflow end
     fun fromInt32 n = fromInt64 (Int64Ops.fromInt32 n)
+    fun fromLarge n = fromInt64 (IntInfRep.toInt64 n)
     fun fromUnsigned w = fromInt64 (Int64Ops.fromUnsigned w)
 
     fun binary f (x, y) = fromInt64 (f (toInt64 x, toInt64 y))

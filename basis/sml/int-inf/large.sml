@@ -1,0 +1,122 @@
+(* Arithmetic on intinf values of any size. Signs are settled here; C works on magnitudes, in arrays
+   that are allocated here at the greatest size that the result can have. *)
+
+structure IntInfLarge :
+  sig
+    (* The sign of the result is the order. *)
+    val compare : intinf * intinf -> int32
+    val negate : intinf -> intinf
+    (* x + y, or x - y if the flag is set. *)
+    val add : intinf * intinf * bool -> intinf
+    val multiply : intinf * intinf -> intinf
+    (* These round towards zero, and raise Div. *)
+    val quot : intinf * intinf -> intinf
+    val quotRem : intinf * intinf -> intinf * intinf
+    val gcd : intinf * intinf -> intinf
+
+    (* Room for n limbs and a sign. Raises Size. *)
+    val room : int32 -> word64 array
+    val finish : bool * word64 array * int32 -> intinf
+  end =
+  struct
+    open IntInfRep
+    type out = word64 array
+    type limbs = word64 vector
+    val addLimbs = _import "smelt_limbs_add" : out * limbs * int32 * limbs * int32 -> unit;
+    val subLimbs = _import "smelt_limbs_sub" : out * limbs * int32 * limbs * int32 -> unit;
+    val mulLimbs = _import "smelt_limbs_mul" : out * limbs * int32 * limbs * int32 -> unit;
+    val quotLimbs = _import "smelt_limbs_quot" : out * limbs * int32 * limbs * int32 -> int32;
+    val quotRemLimbs = _import "smelt_limbs_quot_rem" : out * out * limbs * int32 * limbs * int32 -> unit;
+    val gcdLimbs = _import "smelt_limbs_gcd" : out * limbs * int32 * limbs * int32 -> int32;
+
+    (* Half the greatest index, so that no sum of two sizes overflows. *)
+    val maxLimbs : int32 = 0x3FFFFFFE
+    fun room n : out = if n > maxLimbs then raise Size else Prim.arrayAlloc (n + 1)
+    fun finish (negative, limbs, n) = fromMagnitude {negative = negative, limbs = limbs, n = n}
+
+    fun compareMagnitudes ((a : limbs, m), (b, n : int32)) =
+      let
+        fun from i : int32 =
+          if i < 0 then 0
+          else
+            let val (x, y) = (Prim.vectorSub (a, i), Prim.vectorSub (b, i))
+            in if x = y then from (i - 1) else if Prim.ltU (x, y) then ~1 else 1 end
+      in
+        if m = n then from (n - 1) else m - n
+      end
+
+    fun compare (x, y) =
+      if areSmall (x, y) then if bits x = bits y then 0 else if Prim.ltS (bits x, bits y) then ~1 else 1
+      else if isSmall x then if isNegative y then 1 else ~1
+      else if isSmall y orelse isNegative x <> isNegative y then if isNegative x then ~1 else 1
+      else if isNegative x then compareMagnitudes (magnitude y, magnitude x)
+      else compareMagnitudes (magnitude x, magnitude y)
+
+    fun negate x =
+      let
+        val (a, n) = magnitude x
+        val result = room n
+      in
+        Prim.copyVector (result, 0, a, 0, n);
+        finish (not (isNegative x), result, n)
+      end
+
+    fun sum (negative, (a, m), (b, n)) =
+      let val result = room (m + 1) in addLimbs (result, a, m, b, n); finish (negative, result, m + 1) end
+
+    fun difference (negative, (a, m), (b, n)) =
+      let val result = room m in subLimbs (result, a, m, b, n); finish (negative, result, m) end
+
+    fun add (x, y, subtract) =
+      if bits y = 0 then x
+      else if bits x = 0 then if subtract then negate y else y
+      else
+        let val (a as (_, m), b as (_, n), negative) = (magnitude x, magnitude y, isNegative x)
+        in
+          if negative = (isNegative y <> subtract) then if m >= n then sum (negative, a, b) else sum (negative, b, a)
+          else if compareMagnitudes (a, b) >= 0 then difference (negative, a, b)
+          else difference (not negative, b, a)
+        end
+
+    fun signsDiffer (x, y) = isNegative x <> isNegative y
+
+    fun multiply (x, y) =
+      if bits x = 0 orelse bits y = 0 then 0
+      else
+        let
+          val ((a, m), (b, n)) = (magnitude x, magnitude y)
+          val result = room (m + n)
+        in
+          mulLimbs (result, a, m, b, n);
+          finish (signsDiffer (x, y), result, m + n)
+        end
+
+    fun quot (x, y) =
+      let val ((a, m), (b, n)) = (magnitude x, magnitude y)
+      in
+        if n = 0 then raise Div
+        else if m < n then 0
+        else let val q = room (m - n + 1) in finish (signsDiffer (x, y), q, quotLimbs (q, a, m, b, n)) end
+      end
+
+    fun quotRem (x, y) : intinf * intinf =
+      let val ((a, m), (b, n)) = (magnitude x, magnitude y)
+      in
+        if n = 0 then raise Div
+        else if m < n then (0, x)
+        else
+          let val (q, r) = (room (m - n + 1), room n)
+          in
+            quotRemLimbs (q, r, a, m, b, n);
+            (finish (signsDiffer (x, y), q, m - n + 1), finish (isNegative x, r, n))
+          end
+      end
+
+    fun gcd (x, y) =
+      let
+        val ((a, m), (b, n)) = (magnitude x, magnitude y)
+        val result = room (if m > n then m else n)
+      in
+        finish (false, result, gcdLimbs (result, a, m, b, n))
+      end
+  end

@@ -1,0 +1,73 @@
+(* What the overloaded operators mean at intinf. A small value's bits are eight times its value, so a
+   sum of small values is small exactly when the machine's sum of their bits does not overflow. *)
+
+structure IntInfOps :
+  sig
+    include INT_OPS
+    val compare : int * int -> order
+    val divMod : int * int -> int * int
+    val quotRem : int * int -> int * int
+    val gcd : int * int -> int
+  end =
+  struct
+    open IntInfRep
+    structure Large = IntInfLarge
+    type int = intinf
+
+    fun x + y =
+      if areSmall (x, y) andalso not (Prim.addOverflows (bits x, bits y)) then fromBits (Prim.add (bits x, bits y))
+      else Large.add (x, y, false)
+
+    fun x - y =
+      if areSmall (x, y) andalso not (Prim.subOverflows (bits x, bits y)) then fromBits (Prim.sub (bits x, bits y))
+      else Large.add (x, y, true)
+
+    fun x * y =
+      if areSmall (x, y) then
+        let val (m, n) = (toSmall x, bits y)
+        in if Prim.mulOverflows (m, n) then Large.multiply (x, y) else fromBits (Prim.mul (m, n)) end
+      else Large.multiply (x, y)
+
+    fun ~ x = if isSmall x then fromInt64 (Prim.neg (toSmall x)) else Large.negate x
+    fun abs x = if isNegative x then ~ x else x
+
+    (* With a positive divisor, a small value's quotient and remainder are small. *)
+    fun isEasyDivision (x, y) = areSmall (x, y) andalso Prim.ltS (0, bits y)
+    fun small f (x, y) = fromSmall (f (toSmall x, toSmall y))
+
+    fun quot (x, y) = if isEasyDivision (x, y) then small Prim.quotS (x, y) else Large.quot (x, y)
+    fun quotRem (x, y) =
+      if isEasyDivision (x, y) then (small Prim.quotS (x, y), small Prim.remS (x, y)) else Large.quotRem (x, y)
+    fun rem (x, y) = if isEasyDivision (x, y) then small Prim.remS (x, y) else #2 (Large.quotRem (x, y))
+
+    fun largeDivMod (x, y) =
+      let val (q, r) = Large.quotRem (x, y)
+      in if bits r <> 0 andalso isNegative r <> isNegative y then (q - 1, r + y) else (q, r) end
+    fun largeDiv (x, y) = if isNegative x = isNegative y then Large.quot (x, y) else #1 (largeDivMod (x, y))
+
+    fun x div y = if isEasyDivision (x, y) then small Int64Ops.div (x, y) else largeDiv (x, y)
+    fun x mod y = if isEasyDivision (x, y) then small Int64Ops.mod (x, y) else #2 (largeDivMod (x, y))
+    fun divMod (x, y) =
+      if isEasyDivision (x, y) then (small Int64Ops.div (x, y), small Int64Ops.mod (x, y)) else largeDivMod (x, y)
+
+    fun euclid (m : int64, n) = if n = 0 then m else euclid (n, Prim.remS (m, n))
+    fun gcd (x, y) =
+      if areSmall (x, y) then fromInt64 (Int64Ops.abs (euclid (toSmall x, toSmall y))) else Large.gcd (x, y)
+
+    fun compare (x, y) =
+      let val order = Large.compare (x, y) in if order < 0 then LESS else if order = 0 then EQUAL else GREATER end
+    fun x < y = if areSmall (x, y) then Prim.ltS (bits x, bits y) else Prim.ltS (Large.compare (x, y), 0)
+    fun x <= y = if areSmall (x, y) then Prim.leS (bits x, bits y) else Prim.leS (Large.compare (x, y), 0)
+    fun x > y = y < x
+    fun x >= y = y <= x
+
+    val fits32 = false
+    val fits64 = false
+    fun fromLarge (x : int) = x
+    val toLarge = fromLarge
+    val fromInt32 = Int32Ops.toLarge
+    val toInt32 = Int32Ops.fromLarge
+    val toBits = lowBits
+    val fromUnsigned = fromWord64
+    fun toIndex x = if isSmall x then Int64Ops.toIndex (toSmall x) else ~1
+  end

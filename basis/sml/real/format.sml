@@ -1,0 +1,120 @@
+(* What differs between the real types: their constants and their functions in the C library. *)
+
+signature MATH =
+  sig
+    type real
+    val pi : real
+    val e : real
+    val sqrt : real -> real
+    val sin : real -> real
+    val cos : real -> real
+    val tan : real -> real
+    val asin : real -> real
+    val acos : real -> real
+    val atan : real -> real
+    val atan2 : real * real -> real
+    val exp : real -> real
+    val pow : real * real -> real
+    val ln : real -> real
+    val log10 : real -> real
+    val sinh : real -> real
+    val cosh : real -> real
+    val tanh : real -> real
+  end
+
+signature REAL_FORMAT =
+  sig
+    include REAL_OPS
+    structure Math : MATH where type real = real
+    val precision : int
+    val maxFinite : real
+    val minPos : real
+    val minNormalPos : real
+    val fma : real * real * real -> real
+    val fmod : real * real -> real
+    val frexp : real * int32 ref -> real
+    val ldexp : real * int32 -> real
+    val nextafter : real * real -> real
+    val fromLarge : RoundingMode.rounding_mode -> real64 -> real
+    (* Sign, digits, their number, e, and whether to round to nearest whatever the mode: 0.digits * 10^e. *)
+    val parse : bool * string * int32 * int32 * bool -> real
+  end
+
+structure Real32Format : REAL_FORMAT =
+  struct
+    open Real32Ops
+
+    structure Math =
+      struct
+        type real = real
+        val pi : real = 3.14159265358979323846
+        val e : real = 2.71828182845904523536
+        val sqrt = _prim "real_sqrt" : real -> real;
+        val sin = _import "sinf" pure : real -> real;
+        val cos = _import "cosf" pure : real -> real;
+        val tan = _import "tanf" pure : real -> real;
+        val asin = _import "asinf" pure : real -> real;
+        val acos = _import "acosf" pure : real -> real;
+        val atan = _import "atanf" pure : real -> real;
+        val exp = _import "expf" pure : real -> real;
+        val ln = _import "logf" pure : real -> real;
+        val log10 = _import "log10f" pure : real -> real;
+        val sinh = _import "sinhf" pure : real -> real;
+        val cosh = _import "coshf" pure : real -> real;
+        val tanh = _import "tanhf" pure : real -> real;
+        val atan2 = _import "atan2f" pure : real * real -> real;
+        val pow = _import "powf" pure : real * real -> real;
+      end
+
+    val precision = 24
+    val maxFinite : real = 3.40282347E38
+    val minPos : real = 1.4E~45
+    val minNormalPos : real = 1.17549435E~38
+    val fma = _import "fmaf" pure : real * real * real -> real;
+    val fmod = _import "fmodf" pure : real * real -> real;
+    val frexp = _import "frexpf" : real * int32 ref -> real;
+    val ldexp = _import "ldexpf" pure : real * int32 -> real;
+    val nextafter = _import "nextafterf" pure : real * real -> real;
+    val parse = _import "smelt_real32_parse" : bool * string * int32 * int32 * bool -> real;
+    val narrow = _import "smelt_real_narrow" pure : real64 * int32 -> real;
+    fun fromLarge mode x = narrow (x, RoundingMode.toC mode)
+  end
+
+structure Real64Format : REAL_FORMAT =
+  struct
+    open Real64Ops
+
+    structure Math =
+      struct
+        type real = real
+        val pi : real = 3.14159265358979323846
+        val e : real = 2.71828182845904523536
+        val sqrt = _prim "real_sqrt" : real -> real;
+        val sin = _import "sin" pure : real -> real;
+        val cos = _import "cos" pure : real -> real;
+        val tan = _import "tan" pure : real -> real;
+        val asin = _import "asin" pure : real -> real;
+        val acos = _import "acos" pure : real -> real;
+        val atan = _import "atan" pure : real -> real;
+        val exp = _import "exp" pure : real -> real;
+        val ln = _import "log" pure : real -> real;
+        val log10 = _import "log10" pure : real -> real;
+        val sinh = _import "sinh" pure : real -> real;
+        val cosh = _import "cosh" pure : real -> real;
+        val tanh = _import "tanh" pure : real -> real;
+        val atan2 = _import "atan2" pure : real * real -> real;
+        val pow = _import "pow" pure : real * real -> real;
+      end
+
+    val precision = 53
+    val maxFinite : real = 1.7976931348623157E308
+    val minPos : real = 4.9406564584124654E~324
+    val minNormalPos : real = 2.2250738585072014E~308
+    val fma = _import "fma" pure : real * real * real -> real;
+    val fmod = _import "fmod" pure : real * real -> real;
+    val frexp = _import "frexp" : real * int32 ref -> real;
+    val ldexp = _import "ldexp" pure : real * int32 -> real;
+    val nextafter = _import "nextafter" pure : real * real -> real;
+    val parse = _import "smelt_real64_parse" : bool * string * int32 * int32 * bool -> real;
+    fun fromLarge _ (x : real) = x
+  end

@@ -1,0 +1,75 @@
+(* Words and reals stored in byte sequences, in either byte order. The machine is little-endian. *)
+
+signature PACK_WORD =
+  sig
+    val bytesPerElem : int
+    val isBigEndian : bool
+    val subVec : word8 vector * int -> word64
+    val subVecX : word8 vector * int -> word64
+    val subArr : word8 array * int -> word64
+    val subArrX : word8 array * int -> word64
+    val update : word8 array * int * word64 -> unit
+  end
+
+signature PACK_REAL =
+  sig
+    type real
+    val bytesPerElem : int
+    val isBigEndian : bool
+    val toBytes : real -> word8 vector
+    val fromBytes : word8 vector -> real
+    val subVec : word8 vector * int -> real
+    val subArr : word8 array * int -> real
+    val update : word8 array * int * real -> unit
+  end
+
+functor PackWord (type word val bits : word32 val isBigEndian : bool) : PACK_WORD =
+  struct
+    val bytes : int32 = Prim.resizeU (Prim.shrU (bits, 0w3))
+    val bytesPerElem = Index.toInt bytes
+    val isBigEndian = isBigEndian
+
+    fun offset (i, length) = Prim.mul (Index.below (i, Prim.quotU (length, bytes)), bytes)
+    fun ordered (w : word) = if isBigEndian andalso bytes > 1 then Prim.bswap w else w
+    fun fromVector (v : word8 vector, i) = ordered (Prim.bytesLoad (v, offset (i, Prim.vectorLength v)))
+    fun fromArray (a : word8 array, i) = ordered (Prim.bytesLoad (a, offset (i, Prim.arrayLength a)))
+
+    fun subVec at : word64 = Prim.resizeU (fromVector at)
+    fun subVecX at : word64 = Prim.resizeS (fromVector at)
+    fun subArr at : word64 = Prim.resizeU (fromArray at)
+    fun subArrX at : word64 = Prim.resizeS (fromArray at)
+    fun update (a : word8 array, i, w : word64) =
+      Prim.bytesStore (a, offset (i, Prim.arrayLength a), ordered (Prim.resizeU w))
+  end
+
+functor PackReal (structure Ops : REAL_OPS val isBigEndian : bool) : PACK_REAL =
+  struct
+    type real = Ops.real
+    structure Bits = PackWord (type word = Ops.bits val bits = Ops.width val isBigEndian = isBigEndian)
+
+    val bytesPerElem = Bits.bytesPerElem
+    val isBigEndian = isBigEndian
+    fun subVec at = Ops.fromBits (Prim.resizeU (Bits.subVec at))
+    fun subArr at = Ops.fromBits (Prim.resizeU (Bits.subArr at))
+    fun update (a, i, x) = Bits.update (a, i, Prim.resizeU (Ops.toBits x))
+    fun fromBytes v = subVec (v, 0)
+    fun toBytes x = let val a = Unchecked.alloc bytesPerElem in update (a, 0, x); Prim.freeze a end
+  end
+
+structure PackWord8Big = PackWord (type word = word8 val bits : word32 = 0w8 val isBigEndian = true)
+structure PackWord8Little = PackWord (type word = word8 val bits : word32 = 0w8 val isBigEndian = false)
+structure PackWord16Big = PackWord (type word = word16 val bits : word32 = 0w16 val isBigEndian = true)
+structure PackWord16Little = PackWord (type word = word16 val bits : word32 = 0w16 val isBigEndian = false)
+structure PackWord32Big = PackWord (type word = word32 val bits : word32 = 0w32 val isBigEndian = true)
+structure PackWord32Little = PackWord (type word = word32 val bits : word32 = 0w32 val isBigEndian = false)
+structure PackWord64Big = PackWord (type word = word64 val bits : word32 = 0w64 val isBigEndian = true)
+structure PackWord64Little = PackWord (type word = word64 val bits : word32 = 0w64 val isBigEndian = false)
+structure PackWordBig = PackWord (type word = word val bits = DefaultWordOps.bits val isBigEndian = true)
+structure PackWordLittle = PackWord (type word = word val bits = DefaultWordOps.bits val isBigEndian = false)
+
+structure PackReal32Big = PackReal (structure Ops = Real32Ops val isBigEndian = true)
+structure PackReal32Little = PackReal (structure Ops = Real32Ops val isBigEndian = false)
+structure PackReal64Big = PackReal (structure Ops = Real64Ops val isBigEndian = true)
+structure PackReal64Little = PackReal (structure Ops = Real64Ops val isBigEndian = false)
+structure PackRealBig = PackReal (structure Ops = DefaultRealOps val isBigEndian = true)
+structure PackRealLittle = PackReal (structure Ops = DefaultRealOps val isBigEndian = false)
