@@ -74,3 +74,13 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 }
+
+/// Why an operation on a file failed, in the style of a headline.
+pub fn io_reason(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    let mut reason = text.split(" (os error").next().unwrap_or_default().to_owned();
+    if let Some(initial) = reason.get_mut(..1) {
+        initial.make_ascii_lowercase();
+    }
+    reason
+}

@@ -1,6 +1,10 @@
 //! ML Basis annotations: the switches under which a source file is parsed and elaborated.
 
-use crate::diagnostic::Severity;
+use super::paths::nearest;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use smelt_sml_syntax::{Extension, Extensions};
+
+const BAD_ANNOTATION: Code = Code(206);
 
 /// How a doubtful construct is reported; `None` is `ignore`.
 pub type Report = Option<Severity>;
@@ -51,4 +55,117 @@ impl Default for Annotations {
             warn_unused: false,
         }
     }
+}
+
+/// All that annotations have said at some point of an ML Basis file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Settings {
+    pub annotations: Annotations,
+    pub extensions: Extensions,
+    pub force_used: bool,
+}
+
+/// What one annotation sets.
+enum Switch<'a> {
+    Report(&'a mut Report),
+    /// With its words for false and true.
+    Flag(&'a mut bool, [&'static str; 2]),
+    Scope(&'a mut ResolveScope),
+}
+
+const BOOLEAN: [&str; 2] = ["false", "true"];
+
+/// Annotations of MLton's own libraries, which change nothing that a correct program can see.
+const WITHOUT_EFFECT: [&str; 7] = [
+    "allowConstant",
+    "allowOverload",
+    "allowRebindEquals",
+    "allowRedefineSpecialIds",
+    "allowSpecifySpecialIds",
+    "deadCode",
+    "ffiStr",
+];
+
+const GROUPS: [&str; 3] = ["allowSuccessorML", "allowExtendedConsts", "allowVectorExpsAndPats"];
+
+impl Settings {
+    /// Takes in one annotation, unless its name is `disabled`. The error is a warning that it is not understood.
+    pub fn apply(&mut self, annotation: &str, disabled: &[String]) -> Result<(), Diagnostic> {
+        let annotation = match annotation.split_once(':') {
+            Some((compiler, rest)) if matches!(compiler.trim(), "mlton" | "smelt") => rest,
+            Some(_) => return Ok(()),
+            None => annotation,
+        };
+        let (name, value) = annotation.trim().split_once(char::is_whitespace).unwrap_or((annotation.trim(), ""));
+        let value = value.trim();
+        if disabled.iter().any(|other| other == name) || WITHOUT_EFFECT.contains(&name) {
+            return Ok(());
+        }
+        if name == "forceUsed" {
+            self.force_used = true;
+            return Ok(());
+        }
+        let choose = |words: &[&str]| {
+            words.iter().position(|&word| word == value).ok_or_else(|| {
+                Diagnostic::warning(BAD_ANNOTATION, format!("`{name}` takes one of: {}", words.join(", ")))
+            })
+        };
+        let mut extensions = Extension::ALL.into_iter().filter(|&extension| switches(name, extension)).peekable();
+        if extensions.peek().is_some() {
+            let allowed = choose(&BOOLEAN)? == 1;
+            extensions.for_each(|extension| self.extensions.set(extension, allowed));
+            return Ok(());
+        }
+        match self.annotations.switches().into_iter().find(|switch| switch.0 == name).ok_or_else(|| unknown(name))?.1 {
+            Switch::Flag(flag, words) => *flag = choose(&words)? == 1,
+            Switch::Report(report) => {
+                *report = [None, Some(Severity::Warning), Some(Severity::Error)][choose(&["ignore", "warn", "error"])?];
+            }
+            Switch::Scope(scope) => {
+                use ResolveScope::*;
+                *scope = [Dec, StrDec, TopDec, Program][choose(&["dec", "strdec", "topdec", "program"])?];
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Annotations {
+    fn switches(&mut self) -> [(&'static str, Switch<'_>); 13] {
+        const IGNORE: [&str; 2] = ["default", "ignore"];
+        [
+            ("nonexhaustiveBind", Switch::Report(&mut self.nonexhaustive_bind)),
+            ("nonexhaustiveMatch", Switch::Report(&mut self.nonexhaustive_match)),
+            ("nonexhaustiveRaise", Switch::Report(&mut self.nonexhaustive_raise)),
+            ("nonexhaustiveExnBind", Switch::Flag(&mut self.ignore_exn_bind, IGNORE)),
+            ("nonexhaustiveExnMatch", Switch::Flag(&mut self.ignore_exn_match, IGNORE)),
+            ("nonexhaustiveExnRaise", Switch::Flag(&mut self.ignore_exn_raise, IGNORE)),
+            ("redundantBind", Switch::Report(&mut self.redundant_bind)),
+            ("redundantMatch", Switch::Report(&mut self.redundant_match)),
+            ("redundantRaise", Switch::Report(&mut self.redundant_raise)),
+            ("resolveScope", Switch::Scope(&mut self.resolve_scope)),
+            ("sequenceNonUnit", Switch::Report(&mut self.sequence_non_unit)),
+            ("valrecConstr", Switch::Report(&mut self.valrec_constr)),
+            ("warnUnused", Switch::Flag(&mut self.warn_unused, BOOLEAN)),
+        ]
+    }
+}
+
+/// Whether the annotation `name` switches an extension, alone or as one of a group.
+fn switches(name: &str, extension: Extension) -> bool {
+    use Extension::*;
+    match name {
+        "allowSuccessorML" => !matches!(extension, Ffi | Prim),
+        "allowExtendedConsts" => matches!(extension, ExtendedNumConsts | ExtendedTextConsts),
+        "allowVectorExpsAndPats" => matches!(extension, VectorExps | VectorPats),
+        _ => name == extension.annotation(),
+    }
+}
+
+fn unknown(name: &str) -> Diagnostic {
+    let others = Annotations::default().switches().map(|switch| switch.0);
+    let known = Extension::ALL.map(Extension::annotation).into_iter().chain(GROUPS).chain(others).chain(["forceUsed"]);
+    let mut warning = Diagnostic::warning(BAD_ANNOTATION, format!("there is no annotation `{name}`"));
+    warning.hints.extend(nearest(name, known.map(str::to_owned)).map(|near| format!("did you mean `{near}`?")));
+    warning
 }

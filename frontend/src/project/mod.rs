@@ -1,10 +1,14 @@
 //! A program's files: found, read and parsed, in the shape that its ML Basis files give them.
 
 mod annotations;
+mod load;
 mod options;
+mod paths;
 
 pub use annotations::{Annotations, Report, ResolveScope};
+pub use load::{load, source_files};
 pub use options::{DefaultTypes, Options};
+pub use paths::path_map;
 
 use cranelift_entity::PrimaryMap;
 use smelt_sml_core::{FileId, Span};

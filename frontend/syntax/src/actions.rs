@@ -172,15 +172,15 @@ pub(crate) fn pun_pat(name: Ident, ty: Option<Ty>, pat: Option<Pat>) -> Field<Pa
 }
 
 pub(crate) fn parenthesized_exp(mut exp: Exp, span: Span) -> Exp {
-    if let ExpKind::Var { op: op @ false, parenthesized, .. } = &mut exp.kind {
-        (*op, *parenthesized) = (true, true);
+    if let ExpKind::Var { parenthesized, .. } = &mut exp.kind {
+        *parenthesized = true;
     }
     Node { span, ..exp }
 }
 
 pub(crate) fn parenthesized_pat(mut pat: Pat, span: Span) -> Pat {
-    if let PatKind::Var { op: op @ false, parenthesized, .. } = &mut pat.kind {
-        (*op, *parenthesized) = (true, true);
+    if let PatKind::Var { parenthesized, .. } = &mut pat.kind {
+        *parenthesized = true;
     }
     Node { span, ..pat }
 }

@@ -4,15 +4,18 @@
 //! on after it are the front end's job: it replaces the tokens of the declaration at fault by one
 //! [`Kind::Broken`] and parses again. So the grammar has no error productions, and seldom changes.
 
-pub mod ast;
 mod actions;
+pub mod ast;
 mod extension;
 mod literal;
 pub mod mlb;
 mod text;
 mod token;
 
-lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] grammar);
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused)]
+    grammar
+);
 
 pub use actions::MAX_DEPTH;
 pub use extension::{Extension, Extensions};

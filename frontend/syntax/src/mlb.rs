@@ -7,7 +7,11 @@ use crate::{Fault, Input, Stuck, literal};
 use logos::Logos;
 use smelt_sml_core::{Span, Symbol};
 
-lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] grammar, "/mlb_grammar.rs");
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused)]
+    grammar,
+    "/mlb_grammar.rs"
+);
 
 /// How deep `local`, `ann`, `bas` and `let` may nest.
 pub const MAX_DEPTH: usize = 1000;

@@ -31,8 +31,8 @@ pub struct Field<T> {
 #[derive(Clone, Debug)]
 pub enum ExpKind {
     Literal(Literal),
-    /// A variable or constructor, `=` included. `op` is also set if it stands alone in parentheses,
-    /// as in `f (x)`, where `parenthesized` is set too: `(+)` is an error, but never an infix operator.
+    /// A variable or constructor, `=` included. It is no infix operator if it has `op` before it, as a
+    /// pun is taken to, or stands alone in parentheses.
     Var {
         name: LongId,
         op: bool,

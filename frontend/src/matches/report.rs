@@ -1,0 +1,71 @@
+//! Words what the check of a match has found.
+
+use super::example::Example;
+use super::shape::tests_nothing;
+use super::{Site, SiteKind};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use smelt_sml_core::{PatKind, Program, Span};
+
+const MISSING_CASE: Code = Code(601);
+const REDUNDANT_RULE: Code = Code(602);
+const TOO_INTRICATE: Code = Code(603);
+
+/// How many redundant rules of one match are shown.
+const MAX_SHOWN: usize = 5;
+
+fn row_span(program: &Program, site: &Site, row: usize) -> Span {
+    let spans = site.rows[row].iter().map(|&pat| program.pats[pat].span);
+    spans.reduce(Span::to).unwrap_or(site.span)
+}
+
+pub fn missing(program: &Program, site: &Site, severity: Severity, example: &[Example]) -> Diagnostic {
+    let value = match example {
+        [only] => only.text.clone(),
+        several => several.iter().map(Example::atom).collect::<Vec<_>>().join(" "),
+    };
+    let value = if value == "_" { "other exceptions".to_owned() } else { format!("`{value}`") };
+    let warning = |headline| Diagnostic::new(severity, MISSING_CASE, headline);
+    match site.kind {
+        SiteKind::Bind => warning(format!("this pattern does not match {value}"))
+            .label(row_span(program, site, 0), "raises `Bind` on such a value")
+            .hint("use `case`, with a rule for each form of the value"),
+        SiteKind::Match => warning(format!("this match has no rule for {value}"))
+            .label(site.span, "raises `Match` on such a value")
+            .hint("add a rule for it, or a last one with the pattern `_`"),
+        SiteKind::Handle => {
+            warning(format!("this handler has no rule for {value}")).label(site.span, "raises such an exception again")
+        }
+    }
+}
+
+pub fn redundant(program: &Program, site: &Site, severity: Severity, unused: &[usize]) -> Option<Diagnostic> {
+    let headline = match unused.len() {
+        0 => return None,
+        1 => "this rule can never apply".to_owned(),
+        count => format!("{count} rules can never apply"),
+    };
+    let mut warning = Diagnostic::new(severity, REDUNDANT_RULE, headline);
+    for (shown, &row) in unused.iter().take(MAX_SHOWN).enumerate() {
+        let message = if shown == 0 { "earlier rules take every value that this matches" } else { "likewise" };
+        warning = warning.label(row_span(program, site, row), message);
+    }
+    let Some(catch_all) = (0..unused[0]).find(|&row| site.rows[row].iter().all(|&pat| tests_nothing(program, pat)))
+    else {
+        return Some(warning.hint("remove it, or move it before the more general rules"));
+    };
+    warning = warning.label(row_span(program, site, catch_all), "this matches everything");
+    Some(match (&*site.rows[catch_all], &program.pats[site.rows[catch_all][0]].kind) {
+        ([_], PatKind::Var(var)) => warning.hint(format!(
+            "`{}` is not a constructor in scope, so it is a new variable; to compare with a value, use `=`",
+            program.vars[*var].name
+        )),
+        _ => warning.hint("rules are tried in order: put the most general one last"),
+    })
+}
+
+pub fn gave_up(site: &Site) -> Diagnostic {
+    Diagnostic::warning(TOO_INTRICATE, "this match is too intricate to check for missing and redundant rules")
+        .label(site.span, "")
+        .note("it is compiled correctly all the same")
+        .hint("split it into nested matches that each test fewer things")
+}

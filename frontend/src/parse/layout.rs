@@ -1,0 +1,154 @@
+//! What can be told about a file without parsing it: its indentation, and how its brackets nest.
+
+use smelt_sml_core::Span;
+use smelt_sml_syntax::{Input, Kind, Token};
+use std::borrow::Cow;
+
+/// A file's tokens, addressed by index. The index after the last stands for the end of the file.
+pub struct Text<'a> {
+    pub input: Input<'a>,
+    pub tokens: &'a [Token],
+    /// For each token, its column and that of the first token on its line.
+    columns: Vec<(usize, usize)>,
+}
+
+/// A bracket, or a keyword that needs an `end`, that is still open. The outermost frame is the file.
+#[derive(Default)]
+pub struct Frame {
+    pub opener: Option<usize>,
+    pub after_in: bool,
+    /// The first token of the declaration under way.
+    pub declaration: Option<usize>,
+    /// Each `if`, `case` and `while` that awaits its `else`, `of` or `do`.
+    pub pending: Vec<usize>,
+    /// An opener within this frame, and an `end` that closed it but is indented less.
+    pub misaligned: Option<(usize, usize)>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(input: Input<'a>, tokens: &'a [Token]) -> Self {
+        let mut columns = Vec::with_capacity(tokens.len());
+        let (mut offset, mut column, mut indentation) = (0, 0, None);
+        for token in tokens {
+            for &byte in &input.text[offset..token.start as usize] {
+                match byte {
+                    b'\n' => (column, indentation) = (0, None),
+                    b'\t' => column += 8 - column % 8,
+                    _ => column += 1,
+                }
+            }
+            offset = token.start as usize;
+            columns.push((column, *indentation.get_or_insert(column)));
+        }
+        Text { input, tokens, columns }
+    }
+
+    pub fn kind(&self, at: usize) -> Option<Kind> {
+        self.tokens.get(at).map(|token| token.kind)
+    }
+
+    pub fn kind_before(&self, at: usize) -> Option<Kind> {
+        self.kind(at.checked_sub(1)?)
+    }
+
+    /// The end of the file is shown just after the last token.
+    pub fn span(&self, at: usize) -> Span {
+        match self.tokens.get(at) {
+            Some(token) => Span { file: self.input.file, start: token.start, end: token.end },
+            None => self.gap_before(at),
+        }
+    }
+
+    /// The place just after the previous token.
+    pub fn gap_before(&self, at: usize) -> Span {
+        let end = self.tokens[..at].last().map_or(0, |token| token.end);
+        Span { file: self.input.file, start: end, end }
+    }
+
+    pub fn offset(&self, at: usize) -> usize {
+        self.tokens.get(at).map_or(self.input.text.len(), |token| token.start as usize)
+    }
+
+    pub fn word(&self, at: usize) -> Cow<'a, str> {
+        String::from_utf8_lossy(&self.input.text[self.span(at).range()])
+    }
+
+    pub fn column(&self, at: usize) -> usize {
+        self.columns.get(at).map_or(0, |columns| columns.0)
+    }
+
+    pub fn indentation(&self, at: usize) -> usize {
+        self.columns.get(at).map_or(0, |columns| columns.1)
+    }
+
+    pub fn starts_line(&self, at: usize) -> bool {
+        self.column(at) == self.indentation(at)
+    }
+
+    /// Whether a token begins a declaration or specification. A `do` may belong to a `while`, so it does not count.
+    pub fn starts_declaration(&self, at: usize) -> bool {
+        use Kind::*;
+        match self.kind(at) {
+            Some(Type) => !matches!(self.kind_before(at), Some(Where | Sharing)),
+            Some(Datatype) => self.kind_before(at) != Some(Equals) || self.starts_line(at),
+            Some(Val | Fun | Eqtype | Abstype | Exception | Local | Open | Infix | Infixr | Nonfix) => true,
+            Some(Structure | Signature | Functor | Include | Sharing | Broken) => true,
+            _ => false,
+        }
+    }
+
+    /// The frames that are open at a token, outermost first. The text before it must be a prefix of a program.
+    pub fn nesting_before(&self, end: usize) -> Vec<Frame> {
+        let mut frames = vec![Frame::default()];
+        for (at, token) in self.tokens[..end].iter().enumerate() {
+            let frame = frames.last_mut().expect("only openers are closed");
+            let is_do_declaration = token.kind == Kind::Do && frame.pending.is_empty();
+            let is_top_expression = frame.opener.is_none() && frame.declaration.is_none();
+            if self.starts_declaration(at) || is_do_declaration || is_top_expression {
+                frame.declaration = Some(at);
+            }
+            match token.kind {
+                Kind::If | Kind::Case | Kind::While => frame.pending.push(at),
+                Kind::Else | Kind::Of | Kind::Do => drop(frame.pending.pop()),
+                Kind::In => (frame.after_in, frame.declaration) = (true, None),
+                Kind::Semicolon if !self.ends_foreign(at, frame.declaration) => frame.declaration = None,
+                kind if closer_of(kind).is_some() => frames.push(Frame { opener: Some(at), ..Frame::default() }),
+                kind if is_closer(kind) => self.close(&mut frames, at),
+                _ => {}
+            }
+        }
+        frames
+    }
+
+    fn close(&self, frames: &mut Vec<Frame>, closer: usize) {
+        let Some(Frame { opener: Some(opener), misaligned, .. }) = frames.pop_if(|frame| frame.opener.is_some()) else {
+            return;
+        };
+        let is_end = self.kind(closer) == Some(Kind::End);
+        if is_end && self.starts_line(closer) && self.column(closer) < self.indentation(opener) {
+            let outer = frames.last_mut().expect("the file's frame stays");
+            outer.misaligned = misaligned.or(Some((opener, closer)));
+        }
+    }
+
+    /// Whether a semicolon is the one that ends an `_import` or its like.
+    fn ends_foreign(&self, semicolon: usize, declaration: Option<usize>) -> bool {
+        let before = self.tokens[declaration.unwrap_or(semicolon)..semicolon].iter().rev();
+        before.take_while(|token| token.kind != Kind::Semicolon).any(|token| token.kind == Kind::Foreign)
+    }
+}
+
+/// The token that closes an opener, and its spelling.
+pub fn closer_of(opener: Kind) -> Option<(Kind, &'static str)> {
+    match opener {
+        Kind::LeftParen => Some((Kind::RightParen, ")")),
+        Kind::LeftBracket | Kind::HashBracket => Some((Kind::RightBracket, "]")),
+        Kind::LeftBrace => Some((Kind::RightBrace, "}")),
+        Kind::Let | Kind::Local | Kind::Struct | Kind::Sig | Kind::Abstype => Some((Kind::End, "end")),
+        _ => None,
+    }
+}
+
+pub fn is_closer(kind: Kind) -> bool {
+    matches!(kind, Kind::RightParen | Kind::RightBracket | Kind::RightBrace | Kind::End)
+}

@@ -1,0 +1,97 @@
+//! Parsing with recovery: every syntax error in a file is reported, each once.
+//!
+//! When the parser is stuck, [`slips`] words the error, and [`recovery`] replaces the declaration at
+//! fault with a token that stands for it. Then the file is parsed again, so a correct file pays nothing
+//! for recovery, and the elaborator can check everything around a broken declaration.
+
+mod bindings;
+mod expected;
+mod faults;
+mod layout;
+mod lexical;
+mod mlb;
+mod recovery;
+mod slips;
+
+pub use mlb::parse_mlb;
+
+use crate::diagnostic::Diagnostic;
+use layout::Text;
+use smelt_sml_core::{FileId, Sources, Span};
+use smelt_sml_syntax::ast::{self, Broken};
+use smelt_sml_syntax::{Extensions, Fault, Input, Kind, Parsed, Stuck, Token, tokenize};
+use std::ops::Range;
+
+/// Each error costs a few parses of its file, so their number is bounded.
+const MAX_ERRORS: usize = 25;
+
+/// Parses a user's file. The tree is fit to elaborate even if there are errors.
+pub fn parse_sml(input: Input) -> (ast::Program, Vec<Diagnostic>) {
+    match lexical::wrong_encoding(input) {
+        Some(error) => (unknown_program(input), vec![error]),
+        None => parse_range(input, 0..input.text.len()),
+    }
+}
+
+/// Parses a part of one of the Basis's files.
+pub fn built_in(sources: &Sources, file: FileId, range: Range<usize>) -> Result<ast::Program, Vec<Diagnostic>> {
+    let (program, errors) = parse_range(Input { file, text: &sources[file].text, extensions: Extensions::ALL }, range);
+    if errors.is_empty() { Ok(program) } else { Err(errors) }
+}
+
+/// Parses one of the Basis's export lists.
+pub fn built_in_mlb(sources: &Sources, file: FileId) -> Result<Vec<ast::mlb::Dec>, Vec<Diagnostic>> {
+    parse_mlb(file, &sources[file].text).map_err(|error| vec![error])
+}
+
+fn parse_range(input: Input, range: Range<usize>) -> (ast::Program, Vec<Diagnostic>) {
+    let mut tokens = tokenize(input, range);
+    let mut errors = vec![];
+    let mut history = slips::History::default();
+    for _ in 0..MAX_ERRORS {
+        let stuck = match parse_tokens(input, &tokens) {
+            Ok(Parsed { program, faults }) => {
+                let too_deep = faults.iter().any(|&(_, fault)| fault == Fault::TooDeep);
+                errors.extend(faults::describe_all(input, faults));
+                errors.sort_by_key(|error| error.labels[0].span.start);
+                return (if too_deep || history.nesting_lost { unknown_program(input) } else { program }, errors);
+            }
+            Err(stuck) => stuck,
+        };
+        let text = Text::new(input, &tokens);
+        let nesting = text.nesting_before(stuck.at);
+        let repair = recovery::repair(&text, &nesting, &stuck);
+        errors.extend(slips::describe(&text, &nesting, &stuck, repair.reach, &mut history));
+        if lexical::is_binary(&text) {
+            break;
+        }
+        history.nesting_guessed |= !repair.balanced;
+        tokens = repair.tokens;
+    }
+    (unknown_program(input), errors)
+}
+
+fn parse_tokens(input: Input, tokens: &[Token]) -> Result<Parsed, Stuck> {
+    smelt_sml_syntax::parse(input, tokens, &|span| bindings::bound_in(input, span))
+}
+
+/// The offset at which parsing stops; beyond any offset if it succeeds.
+fn reach(input: Input, tokens: &[Token]) -> usize {
+    match smelt_sml_syntax::parse(input, tokens, &|_| Broken::default()) {
+        Ok(_) => usize::MAX,
+        Err(stuck) => tokens.get(stuck.at).map_or(input.text.len(), |token| token.start as usize),
+    }
+}
+
+/// Stands for a file of which nothing is known, so that its clients cause no further errors.
+fn unknown_program(input: Input) -> ast::Program {
+    let span = Span { file: input.file, start: 0, end: 0 };
+    let dec =
+        ast::Dec { kind: ast::DecKind::Error(Box::new(Broken { binds_unknown: true, ..Broken::default() })), span };
+    let dec = ast::StrDec { kind: ast::StrDecKind::Core(dec), span };
+    ast::Program { groups: vec![vec![ast::TopDec { kind: ast::TopDecKind::Str(dec), span }]] }
+}
+
+fn is_reserved_word(kind: Kind) -> bool {
+    (Kind::Abstype as u8..=Kind::Withtype as u8).contains(&(kind as u8))
+}
