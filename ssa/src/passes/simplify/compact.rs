@@ -1,0 +1,95 @@
+//! Merges straight-line blocks, and renumbers blocks, variables and inlined calls so that none is unused.
+
+use crate::analysis::Cfg;
+use crate::ir::*;
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap};
+use std::mem::take;
+
+pub fn run(func: &mut Func, cfg: &Cfg) {
+    let mut old = take(&mut func.blocks);
+    let mut new_id: Vec<Option<BlockId>> = vec![None; old.len()];
+    let mut count = 0;
+    for &id in cfg.rpo() {
+        if !matches!(cfg.predecessors(id), &[from] if matches!(old[from].exit, Exit::Goto { .. })) {
+            new_id[id.index()] = Some(BlockId::new(count));
+            count += 1;
+        }
+    }
+    let mut names = Names {
+        values: vec![Value::UNIT; func.var_types.len()],
+        calls: vec![None.into(); func.inlined.len()],
+        var_types: PrimaryMap::with_capacity(func.var_types.len()),
+        inlined: PrimaryMap::with_capacity(func.inlined.len()),
+        old: func,
+    };
+    let mut blocks = PrimaryMap::with_capacity(count);
+    for &id in cfg.rpo().iter().filter(|id| new_id[id.index()].is_some()) {
+        let mut block = take(&mut old[id]);
+        block.params.iter_mut().for_each(|param| names.define(param));
+        names.rename(&mut block);
+        while let Exit::Goto { to, args } = &block.exit
+            && new_id[to.index()].is_none()
+        {
+            let mut next = take(&mut old[*to]);
+            next.params.iter().zip(args).for_each(|(param, &arg)| names.values[param.index()] = arg);
+            names.rename(&mut next);
+            if block.body.is_empty() {
+                block.body = next.body;
+            } else {
+                block.body.append(&mut next.body);
+            }
+            (block.exit, block.pos) = (next.exit, next.pos);
+        }
+        names.place(&mut block.pos);
+        block.exit.for_each_successor_mut(|to| *to = new_id[to.index()].expect("only a goto leads to a merged block"));
+        blocks.push(block);
+    }
+    (func.var_types, func.inlined) = (names.var_types, names.inlined);
+    (func.blocks, func.entry) = (blocks, BlockId::new(0));
+}
+
+struct Names<'a> {
+    old: &'a Func,
+    values: Vec<Value>,
+    calls: Vec<PackedOption<Inlined>>,
+    var_types: PrimaryMap<Var, Type>,
+    inlined: PrimaryMap<Inlined, Pos>,
+}
+
+impl Names<'_> {
+    fn define(&mut self, var: &mut Var) {
+        let new = self.var_types.push(self.old.var_types[*var]);
+        self.values[var.index()] = new.into();
+        *var = new;
+    }
+
+    fn read(&self, operands: &mut [Value]) {
+        for operand in operands {
+            match *operand {
+                Value::Var(var) => *operand = self.values[var.index()],
+                Value::Null(ty) => *operand = Value::zero(ty),
+                _ => {}
+            }
+        }
+    }
+
+    fn rename(&mut self, block: &mut Block) {
+        for inst in &mut block.body {
+            self.read(&mut inst.args);
+            inst.dest.iter_mut().for_each(|dest| self.define(dest));
+            self.place(&mut inst.pos);
+        }
+        self.read(block.exit.operands_mut());
+    }
+
+    fn place(&mut self, pos: &mut Pos) {
+        let Some(call) = pos.inlined.expand() else { return };
+        if self.calls[call.index()].is_none() {
+            let mut outer = self.old.inlined[call];
+            self.place(&mut outer);
+            self.calls[call.index()] = self.inlined.push(outer).into();
+        }
+        pos.inlined = self.calls[call.index()];
+    }
+}

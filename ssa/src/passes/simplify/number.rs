@@ -1,0 +1,241 @@
+//! Value numbering over the dominator tree, with what dominating branches have established.
+//!
+//! Each instruction is folded, and then looked up among those that dominate it. An entry of a table names the
+//! block in which it holds, so nothing is undone on leaving a subtree. Edges that folded branches no longer take
+//! are ignored at once, so a constant passes through any number of joins in one sweep.
+
+use super::Progress;
+use super::fold::Folded;
+use super::thread::{self, Thread};
+use crate::analysis::{Cfg, Dominators};
+use crate::ir::*;
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+use smelt_sml_core::CallKind;
+
+pub fn run(func: &mut Func, decls: &Decls) -> Progress {
+    let cfg = Cfg::new(func);
+    let dominators = Dominators::new(&cfg);
+    let mut numbering = Numbering {
+        vars: func.var_types.keys().map(Known::nothing).collect(),
+        available: FxHashMap::with_capacity_and_hasher(func.var_types.len(), Default::default()),
+        arrivals: vec![Arrival::Never; func.blocks.len()],
+        here: func.entry,
+        threads: Vec::new(),
+        progress: Progress::None,
+        func,
+        decls,
+        cfg: &cfg,
+        dominators: &dominators,
+    };
+    numbering.arrivals[cfg.entry().index()] = Arrival::Several;
+    let mut spare = Vec::new();
+    let mut rest = dominators.preorder();
+    while let Some(&block) = rest.first() {
+        let is_live = numbering.enter(block);
+        if is_live {
+            numbering.rewrite_body(&mut spare);
+            numbering.rewrite_exit();
+        } else {
+            dominators.subtree(block).iter().for_each(|&dead| numbering.func.blocks[dead].exit = Exit::Unreachable);
+        }
+        rest = &rest[if is_live { 1 } else { dominators.subtree(block).len() }..];
+    }
+    let Numbering { threads, progress, .. } = numbering;
+    if thread::apply(func, threads) { Progress::Exposing } else { progress }
+}
+
+pub(super) struct Numbering<'a> {
+    pub func: &'a mut Func,
+    pub decls: &'a Decls,
+    pub cfg: &'a Cfg,
+    dominators: &'a Dominators,
+    pub here: BlockId,
+    vars: Vec<Known>,
+    /// Results of computations, each with the block below which it can be used.
+    available: FxHashMap<Key, (Value, BlockId)>,
+    arrivals: Vec<Arrival>,
+    pub threads: Vec<Thread>,
+    pub progress: Progress,
+}
+
+type Key = (Op, Value, Value);
+
+#[derive(Clone, Copy)]
+struct Known {
+    /// What replaces the variable everywhere.
+    value: Value,
+    definition: Option<(BlockId, u32)>,
+    /// The latest edge, from a branch on the variable to a block that only it reaches.
+    tested: Option<(BlockId, BlockId)>,
+}
+
+impl Known {
+    fn nothing(var: Var) -> Known {
+        Known { value: var.into(), definition: None, tested: None }
+    }
+}
+
+/// The live edges to a block that have been seen so far.
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    Never,
+    From(BlockId),
+    Several,
+}
+
+impl Numbering<'_> {
+    /// Says whether the block can still be reached.
+    fn enter(&mut self, block: BlockId) -> bool {
+        self.here = block;
+        let later = || self.cfg.predecessors(block).iter().filter(|&&from| self.cfg.is_retreating(from, block));
+        if later().any(|&from| !self.dominators.dominates(block, from)) {
+            return true;
+        }
+        let Arrival::From(from) = self.arrivals[block.index()] else {
+            return self.arrivals[block.index()] == Arrival::Several;
+        };
+        match &self.func.blocks[from].exit {
+            Exit::Goto { args, .. } if later().next().is_none() => {
+                for (param, &arg) in self.func.blocks[block].params.iter().zip(args) {
+                    self.vars[param.index()].value = arg;
+                    self.progress = self.progress.max(Progress::Local);
+                }
+            }
+            exit if exit.is_branch() => {
+                if let Value::Var(var) = exit.operands()[0] {
+                    self.vars[var.index()].tested = Some((from, block));
+                    self.learn(var);
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    /// Records the comparisons that follow from one whose answer a branch has just given.
+    fn learn(&mut self, cond: Var) {
+        use Comparison::*;
+        let (Some(answer), Some((Op::Compare(op, width), &[a, b]))) =
+            (self.constant(cond.into()).as_word(), self.definition(cond.into()))
+        else {
+            return;
+        };
+        let (op, a, b) = if answer == 1 { (op, a, b) } else { (op.negated_and_swapped(), b, a) };
+        for (op, a, b, answer) in [(op, a, b, true), (op.negated_and_swapped(), b, a, false)] {
+            let (a, b) = if matches!(op, Equal | NotEqual) { (a.min(b), a.max(b)) } else { (a, b) };
+            self.available.insert((Op::Compare(op, width), a, b), (Value::bool(answer), self.here));
+        }
+    }
+
+    fn rewrite_body(&mut self, spare: &mut Vec<Inst>) {
+        if self.func.blocks[self.here].body.is_empty() {
+            return;
+        }
+        std::mem::swap(spare, &mut self.func.blocks[self.here].body);
+        self.func.blocks[self.here].body.reserve(spare.len());
+        for mut inst in spare.drain(..) {
+            inst.args.iter_mut().for_each(|arg| *arg = self.constant(self.resolve(*arg)));
+            self.add(inst);
+        }
+    }
+
+    fn add(&mut self, mut inst: Inst) {
+        let Some(dest) = inst.dest else { return self.func.blocks[self.here].body.push(inst) };
+        let known = loop {
+            match self.fold(inst.op, &inst.args) {
+                Some(Folded::Value(value)) => break Some(value),
+                Some(Folded::Inst(op, args)) => (inst.op, inst.args) = (op, args),
+                None => break self.share(inst.op, &inst.args, dest),
+            }
+            self.progress = self.progress.max(Progress::Local);
+        };
+        if let Some(value) = known {
+            self.vars[dest.index()].value = value;
+            self.progress = self.progress.max(Progress::Local);
+            return;
+        }
+        let body = &mut self.func.blocks[self.here].body;
+        self.vars[dest.index()].definition = Some((self.here, body.len() as u32));
+        body.push(inst);
+    }
+
+    /// Appends a new instruction to the current block, unless its result is known.
+    pub fn emit(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+        let dest = self.func.var_types.push(ty);
+        self.vars.push(Known::nothing(dest));
+        self.add(Inst { dest: Some(dest), op, args: Args::from_slice(args), pos: self.func.blocks[self.here].pos });
+        self.constant(self.resolve(dest.into()))
+    }
+
+    /// An earlier result of the same computation. Failing that, `dest` stands for it from now on.
+    fn share(&mut self, op: Op, args: &[Value], dest: Var) -> Option<Value> {
+        let entry = self.available.entry(self.key(op, args)?).or_insert((dest.into(), self.here));
+        if !self.dominators.dominates(entry.1, self.here) {
+            *entry = (dest.into(), self.here);
+        }
+        Some(entry.0).filter(|&value| value != dest.into())
+    }
+
+    pub fn lookup(&self, op: Op, args: &[Value]) -> Option<Value> {
+        let &(value, scope) = self.available.get(&self.key(op, args)?)?;
+        self.dominators.dominates(scope, self.here).then_some(value)
+    }
+
+    fn key(&self, op: Op, args: &[Value]) -> Option<Key> {
+        let is_shared = match op {
+            Op::GlobalGet(_) => true,
+            Op::CCall(id) => {
+                let callee = &self.decls.c_funcs[id];
+                callee.kind == CallKind::Pure && !callee.uses_float_status && !callee.params.contains(&CType::Heap)
+            }
+            _ => op.is_pure(),
+        };
+        let arg = |index: usize| args.get(index).copied().unwrap_or(Value::UNIT);
+        (is_shared && args.len() <= 2).then(|| (op, arg(0), arg(1)))
+    }
+
+    fn rewrite_exit(&mut self) {
+        let mut exit = std::mem::replace(&mut self.func.blocks[self.here].exit, Exit::Unreachable);
+        exit.operands_mut().iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        if exit.is_branch() {
+            self.simplify_branch(&mut exit);
+        }
+        exit.for_each_successor_mut(|to| {
+            let arrival = &mut self.arrivals[to.index()];
+            let is_sole = *arrival == Arrival::Never || *arrival == Arrival::From(self.here);
+            *arrival = if is_sole { Arrival::From(self.here) } else { Arrival::Several };
+        });
+        self.func.blocks[self.here].exit = exit;
+        self.plan_threads();
+    }
+
+    pub fn resolve(&self, value: Value) -> Value {
+        value.as_var().map_or(value, |var| self.vars[var.index()].value)
+    }
+
+    /// The operation and operands that gave a value.
+    pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        let (block, index) = self.vars[value.as_var()?.index()].definition?;
+        let inst = &self.func.blocks[block].body[index as usize];
+        Some((inst.op, &inst.args))
+    }
+
+    pub fn is_defined_here(&self, value: Value) -> bool {
+        value.as_var().and_then(|var| self.vars[var.index()].definition).is_some_and(|place| place.0 == self.here)
+    }
+
+    /// A branch on the value that every path here has met, and the successor that it chose.
+    pub fn test_of(&self, value: Value) -> Option<(&Exit, BlockId)> {
+        let (from, to) = self.vars[value.as_var()?.index()].tested?;
+        self.dominators.dominates(to, self.here).then(|| (&self.func.blocks[from].exit, to))
+    }
+
+    /// The value itself, unless a branch has shown it to be a certain truth value.
+    pub fn constant(&self, value: Value) -> Value {
+        match self.test_of(value) {
+            Some((&Exit::If { then, .. }, taken)) => Value::bool(taken == then),
+            _ => value,
+        }
+    }
+}

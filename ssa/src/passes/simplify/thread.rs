@@ -1,0 +1,98 @@
+//! Jump threading: an edge to a small block whose branch is settled on that edge skips the branch.
+//!
+//! In `goto join(some)`, where `join(option)` is `case option [...]`, the edge is led to a copy of `join` that
+//! ends in a jump to the right arm. The copy runs the same instructions, so only the choice needs proving. Loop
+//! headers are left alone, since entering a loop past its header would make it irreducible.
+
+use super::fold::Folded;
+use super::number::Numbering;
+use crate::edit::repair;
+use crate::ir::*;
+use smallvec::SmallVec;
+
+/// The most instructions that are copied to save a branch.
+const MAX_COPIED: usize = 6;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Thread {
+    through: BlockId,
+    /// Without one, the branch is copied as it is, to join the comparison that feeds it.
+    to: Option<BlockId>,
+    from: BlockId,
+}
+
+impl Numbering<'_> {
+    /// Looks at the edges that leave the current block.
+    pub(super) fn plan_threads(&mut self) {
+        let from = self.here;
+        match &self.func.blocks[from].exit {
+            Exit::Goto { to, args } => self.threads.extend(self.plan(*to, args, None)),
+            &Exit::If { cond, then, otherwise } => {
+                let threads = [(then, true), (otherwise, false)].map(|(to, answer)| self.plan(to, &[], Some((cond, answer))));
+                self.threads.extend(threads.into_iter().flatten());
+            }
+            _ => {}
+        }
+    }
+
+    fn plan(&self, through: BlockId, args: &[Value], assumed: Option<(Value, bool)>) -> Option<Thread> {
+        let (block, sources) = (&self.func.blocks[through], self.cfg.predecessors(through));
+        let is_header = self.cfg.is_retreating(*sources.last()?, through);
+        if sources.len() < 2 || is_header || !block.exit.is_branch() || block.body.len() > MAX_COPIED {
+            return None;
+        }
+        // What the block's own variables would be on this edge, as values that exist before it.
+        let mut locals: SmallVec<[(Var, Option<Value>); 16]> =
+            block.params.iter().zip(args).map(|(&param, &arg)| (param, Some(arg))).collect();
+        let read = |locals: &[(Var, Option<Value>)], value: Value| {
+            let local = locals.iter().find(|local| value == local.0.into());
+            let value = local.map_or(Some(self.resolve(value)), |local| local.1)?;
+            Some(assumed.filter(|fact| fact.0 == value).map_or(self.constant(value), |fact| Value::bool(fact.1)))
+        };
+        for inst in &block.body {
+            let args: Option<Args> = inst.args.iter().map(|&arg| read(&locals, arg)).collect();
+            locals.extend(inst.dest.map(|dest| (dest, args.and_then(|args| self.existing(inst.op, args)))));
+        }
+        let on = read(&locals, block.exit.operands()[0])?;
+        let to = self.decide(&block.exit, on);
+        let is_fed = block.body.is_empty() && matches!(block.exit, Exit::If { .. }) && self.is_defined_here(on);
+        (to.is_some() || (is_fed && assumed.is_none() && self.is_test(on))).then_some(Thread { through, to, from: self.here })
+    }
+
+    fn existing(&self, op: Op, args: Args) -> Option<Value> {
+        match self.fold(op, &args) {
+            Some(Folded::Value(value)) => Some(value),
+            Some(Folded::Inst(op, args)) => self.existing(op, args),
+            None => self.lookup(op, &args),
+        }
+    }
+}
+
+/// Says whether anything changed. Edges that choose alike share a copy.
+pub(super) fn apply(func: &mut Func, mut threads: Vec<Thread>) -> bool {
+    // The sweep may have settled a branch for all edges after planning this one.
+    threads.retain(|thread| {
+        let exit = &func.blocks[thread.through].exit;
+        exit.is_branch() && thread.to.is_none_or(|to| exit.successors().contains(&to))
+    });
+    if threads.is_empty() {
+        return false;
+    }
+    threads.sort_unstable();
+    let mut copied = Vec::new();
+    let mut redirections = Vec::new();
+    for group in threads.chunk_by(|a, b| (a.through, a.to) == (b.through, b.to) && a.to.is_some()) {
+        let Thread { through, to, .. } = group[0];
+        let Block { params, body, exit, pos } = &func.blocks[through];
+        let exit = to.map_or_else(|| exit.clone(), Exit::goto);
+        let copy = Block { params: params.clone(), body: body.clone(), exit, pos: *pos };
+        copied.extend(copy.definitions());
+        let copy = func.blocks.push(copy);
+        redirections.extend(group.iter().map(|thread| (thread.from, through, copy)));
+    }
+    redirections.into_iter().for_each(|(from, old, new)| func.redirect(from, old, new));
+    if !copied.is_empty() {
+        repair(func, copied);
+    }
+    true
+}
