@@ -1,6 +1,7 @@
 //! The middle of the compiler: Core becomes monomorphic, first-order SSA, which passes then improve.
 
 pub mod analysis;
+pub mod edit;
 pub mod ir;
 pub mod passes;
 pub mod text;

@@ -10,7 +10,8 @@ pub fn graft(host: &mut Func, site: BlockId, callee: Func) -> BlockId {
     let var = |id: Var| Var::from_u32(first_var + id.as_u32());
     let call = host.inlined.push(host.blocks[site].pos);
     let place = |pos: &mut Pos| {
-        pos.inlined = Inlined::from_u32(call.as_u32() + pos.inlined.map(|inner| inner.as_u32() + 1).unwrap_or(0)).into();
+        pos.inlined =
+            Inlined::from_u32(call.as_u32() + pos.inlined.map(|inner| inner.as_u32() + 1).unwrap_or(0)).into();
     };
     for (_, mut pos) in callee.inlined {
         place(&mut pos);

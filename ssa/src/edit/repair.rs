@@ -94,7 +94,8 @@ fn frontiers(cfg: &Cfg, dominators: &Dominators) -> Adjacency<BlockId> {
         let top = dominators.idom(join);
         for &from in cfg.predecessors(join) {
             let above = std::iter::successors(Some(from), |&block| dominators.idom(block));
-            let fresh = above.take_while(|&block| Some(block) != top && last_join[block.index()].replace(join) != Some(join));
+            let fresh =
+                above.take_while(|&block| Some(block) != top && last_join[block.index()].replace(join) != Some(join));
             pairs.extend(fresh.map(|block| (block.index(), join)));
         }
     }

@@ -42,7 +42,7 @@ pub fn run(program: &mut Program, stats: &mut Stats) {
     let grown: Vec<bool> = program.funcs.values_mut().map(|host| take_in(host, &mut guests)).collect();
     let funcs = program.funcs.values_mut().into_slice().par_iter_mut().enumerate();
     funcs.filter(|(index, _)| grown[*index]).for_each(|(index, func)| {
-        tail_loops::run(FuncId::new(index), func);
+        tail_loops::close(FuncId::new(index), func);
         simplify(func, &program.decls);
     });
     dead_functions::run(program, &mut Stats::default());
@@ -72,7 +72,8 @@ fn find_hosts(program: &Program, pinned: &[FuncId]) -> Vec<Option<FuncId>> {
         }
     }
     let edges = Adjacency::group(owners.len(), edges.iter().copied());
-    let dominators = Dominators::new(&Cfg::of_graph(owners.len(), root, |node| edges.get(node.index()).iter().copied()));
+    let dominators =
+        Dominators::new(&Cfg::of_graph(owners.len(), root, |node| edges.get(node.index()).iter().copied()));
     program.funcs.keys().map(|func| owners[dominators.idom(node_of(func))?.index()]).collect()
 }
 
@@ -84,7 +85,10 @@ fn pin_oversized(program: &Program, hosts: &[Option<FuncId>], pinned: &mut Vec<F
     for &guest in calls.components().iter().flatten() {
         let Some(host) = hosts[guest.index()] else { continue };
         let size = sizes[guest.index()];
-        if size <= TINY || sizes[host.index()] + size <= MAX_HOST_SIZE || calls.component_of(guest) == calls.component_of(host) {
+        if size <= TINY
+            || sizes[host.index()] + size <= MAX_HOST_SIZE
+            || calls.component_of(guest) == calls.component_of(host)
+        {
             sizes[host.index()] += size;
         } else {
             pinned.push(guest);

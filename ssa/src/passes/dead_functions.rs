@@ -21,7 +21,8 @@ pub fn run(program: &mut Program, stats: &mut Stats) {
         return;
     }
     let old = std::mem::take(&mut program.funcs);
-    let new_ids: Vec<Option<FuncId>> = old.into_iter().map(|(id, func)| is_live[id.index()].then(|| program.funcs.push(func))).collect();
+    let new_ids: Vec<Option<FuncId>> =
+        old.into_iter().map(|(id, func)| is_live[id.index()].then(|| program.funcs.push(func))).collect();
     let renumber = |id: &mut FuncId| *id = new_ids[id.index()].expect("only live functions are named");
     for block in program.funcs.values_mut().flat_map(|func| func.blocks.values_mut()) {
         if let Exit::Call { callee, .. } | Exit::TailCall { callee, .. } = &mut block.exit {

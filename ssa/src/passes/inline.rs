@@ -17,7 +17,7 @@ use cranelift_entity::EntityRef;
 use rayon::prelude::*;
 
 /// The greatest costs that are inlined, in instructions.
-pub struct Budget {
+struct Budget {
     /// Anywhere: about what the call itself takes.
     always: usize,
     /// Outside cold blocks.
@@ -31,14 +31,22 @@ pub struct Budget {
 }
 
 /// Exposes the Basis's primitives and wrappers to the whole-program passes, without making the program larger.
-pub const SMALL: Budget = Budget { always: 8, warm: 12, hot: 12, known_argument: 4, growth: 0 };
-pub const FULL: Budget = Budget { always: 6, warm: 16, hot: 50, known_argument: 12, growth: 120 };
+const SMALL: Budget = Budget { always: 8, warm: 12, hot: 12, known_argument: 4, growth: 0 };
+const FULL: Budget = Budget { always: 6, warm: 16, hot: 50, known_argument: 12, growth: 120 };
 
 /// Beyond this size a caller takes only what is always inlined.
 const MAX_CALLER_SIZE: usize = 2500;
 const COLD_DISCOUNT: usize = 3;
 
-pub fn run(program: &mut Program, budget: &Budget, stats: &mut Stats) {
+pub fn run_small(program: &mut Program, stats: &mut Stats) {
+    run(program, &SMALL, stats);
+}
+
+pub fn run_full(program: &mut Program, stats: &mut Stats) {
+    run(program, &FULL, stats);
+}
+
+fn run(program: &mut Program, budget: &Budget, stats: &mut Stats) {
     dead_functions::run(program, &mut Stats::default());
     let calls = CallGraph::new(program);
     let mut call_counts = vec![0; program.funcs.len()];
@@ -48,7 +56,11 @@ pub fn run(program: &mut Program, budget: &Budget, stats: &mut Stats) {
     for level in calls.levels() {
         let components = level.chunk_by(|&a, &b| calls.component_of(a) == calls.component_of(b));
         let mut work: Vec<Vec<Member>> = components
-            .map(|ids| ids.iter().map(|&id| Member { id, func: program.funcs[id].take(), profile: Profile::default() }).collect())
+            .map(|ids| {
+                ids.iter()
+                    .map(|&id| Member { id, func: program.funcs[id].take(), profile: Profile::default() })
+                    .collect()
+            })
             .collect();
         let inliner = Inliner { program, calls: &calls, call_counts: &call_counts, profiles: &profiles, budget };
         stats.count("calls inlined", work.par_iter_mut().map(|members| inliner.finish_component(members)).sum());
@@ -82,12 +94,14 @@ impl Profile {
         let mut profile = Profile { has_loop: cfg.has_cycle(), ..Profile::default() };
         let mut costs = [0, 0];
         let mut inspect = |values: &[Value]| {
-            let positions = values.iter().filter_map(|&value| func.params().iter().take(64).position(|&p| value == p.into()));
+            let positions =
+                values.iter().filter_map(|&value| func.params().iter().take(64).position(|&p| value == p.into()));
             positions.for_each(|position| profile.inspected |= 1 << position);
         };
         for &block_id in cfg.rpo() {
             let block = &func.blocks[block_id];
-            costs[usize::from(cold[block_id.index()])] += block.body.iter().map(inst_cost).sum::<usize>() + exit_cost(&block.exit);
+            costs[usize::from(cold[block_id.index()])] +=
+                block.body.iter().map(inst_cost).sum::<usize>() + exit_cost(&block.exit);
             for inst in &block.body {
                 match inst.op {
                     Op::Field(..) | Op::Load(..) | Op::Compare(..) | Op::SeqLength => inspect(&inst.args),
@@ -151,7 +165,12 @@ impl Inliner<'_> {
         inlined
     }
 
-    fn finish<'f>(&self, id: FuncId, func: &mut Func, finished: impl Fn(FuncId) -> Option<(&'f Func, Profile)>) -> usize {
+    fn finish<'f>(
+        &self,
+        id: FuncId,
+        func: &mut Func,
+        finished: impl Fn(FuncId) -> Option<(&'f Func, Profile)>,
+    ) -> usize {
         let candidate = |block: &Block| finished(block.exit.callee()?).filter(|callee| !callee.1.calls_itself);
         let sites: Vec<_> = func.blocks.iter().filter_map(|(site, block)| Some((site, candidate(block)?))).collect();
         let mut surroundings = None;
@@ -174,7 +193,7 @@ impl Inliner<'_> {
         }
         if !chosen.is_empty() {
             simplify(func, &self.program.decls);
-            if tail_loops::run(id, func) > 0 {
+            if tail_loops::close(id, func) > 0 {
                 simplify(func, &self.program.decls);
             }
         }

@@ -1,6 +1,11 @@
 //! The optimiser: a table of passes, and the runner that gives each its timing, statistics and off switch.
 
+mod contify;
+pub mod dead_functions;
+mod inline;
 mod runner;
+pub mod simplify;
+mod tail_loops;
 
 pub use runner::{Context, Failure, Options, PassReport, Stats, optimise, run_named};
 
@@ -18,11 +23,26 @@ enum Run {
     Func(fn(&mut Func, &Context, &mut Stats) -> bool),
 }
 
+const fn on_program(name: &'static str, run: fn(&mut Program, &mut Stats), summary: &'static str) -> Pass {
+    Pass { name, summary, run: Run::Program(run) }
+}
+
+const fn on_func(name: &'static str, run: fn(&mut Func, &Context, &mut Stats) -> bool, summary: &'static str) -> Pass {
+    Pass { name, summary, run: Run::Func(run) }
+}
+
 /// Every pass, once.
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[
+    on_program("dead-functions", dead_functions::run, "remove functions that nothing calls"),
+    on_program("simplify", simplify::run, "fold, share, thread jumps and remove dead code"),
+    on_program("tail-loops", tail_loops::run, "turn a function's tail calls to itself into jumps"),
+    on_program("contify", contify::run, "move functions that return to one place into their callers"),
+    on_program("inline-small", inline::run_small, "inline functions that are no larger than a call"),
+    on_program("inline", inline::run_full, "inline where the cost model says that it pays"),
+];
 
 /// The order of the passes.
-const OPTIMISED: &[&str] = &[];
+const OPTIMISED: &[&str] = &["tail-loops", "simplify", "contify", "inline-small", "contify", "inline", "contify"];
 
 /// The same under `-O0`.
-const MINIMAL: &[&str] = &[];
+const MINIMAL: &[&str] = &["dead-functions"];

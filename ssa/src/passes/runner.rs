@@ -1,5 +1,6 @@
 //! Runs passes in order. A pass that panics or breaks the IR is reported by name.
 
+use super::simplify::simplify;
 use super::{MINIMAL, OPTIMISED, PASSES, Pass, Run};
 use crate::analysis::{CallGraph, Summaries};
 use crate::ir::{Decls, FuncId, Program};
@@ -99,7 +100,9 @@ fn run(pass: &Pass, program: &mut Program, summaries: &mut Option<Summaries>) ->
             let decls = &program.decls;
             let funcs = program.funcs.values_mut().into_slice().par_iter_mut().enumerate();
             let each = funcs.fold(Stats::default, |mut stats, (index, func)| {
-                run(func, &Context { id: FuncId::new(index), decls, summaries }, &mut stats);
+                if run(func, &Context { id: FuncId::new(index), decls, summaries }, &mut stats) {
+                    simplify(func, decls);
+                }
                 stats
             });
             each.collect::<Vec<_>>().into_iter().for_each(|part| stats.merge(part));

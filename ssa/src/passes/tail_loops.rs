@@ -4,10 +4,15 @@
 //! be observed. Nothing may jump to an entry block, so the old entry becomes the loop's header behind a new one.
 //! Mutual recursion is left to `contify`.
 
+use super::Stats;
 use crate::ir::*;
 
+pub fn run(program: &mut Program, stats: &mut Stats) {
+    stats.count("self calls made jumps", program.funcs.iter_mut().map(|(id, func)| close(id, func)).sum());
+}
+
 /// Returns how many calls there were.
-pub fn run(id: FuncId, func: &mut Func) -> usize {
+pub fn close(id: FuncId, func: &mut Func) -> usize {
     let header = func.entry;
     let mut count = 0;
     for block in func.blocks.values_mut() {

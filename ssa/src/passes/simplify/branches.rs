@@ -67,7 +67,9 @@ impl Numbering<'_> {
         let earlier = self.test_of(on);
         match (exit, earlier) {
             (&Exit::If { then, otherwise, .. }, _) if then == otherwise => Some(then),
-            (&Exit::If { then, otherwise, .. }, _) => Some(if self.constant(on).as_word()? == 0 { otherwise } else { then }),
+            (&Exit::If { then, otherwise, .. }, _) => {
+                Some(if self.constant(on).as_word()? == 0 { otherwise } else { then })
+            }
             (Exit::Switch { arms, default, .. }, Some((Exit::Switch { arms: before, default: rest, .. }, taken))) => {
                 follow((before, *rest), taken, (arms, *default))
             }

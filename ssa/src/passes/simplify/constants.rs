@@ -13,7 +13,9 @@ pub fn evaluate(op: Op, args: &[Value], decls: &Decls) -> Option<Value> {
         (Op::Unary(op, width), &[Word(_, a)]) => Value::word(width, unary(op, width, a)),
         (Op::Compare(op, width), &[Word(_, a), Word(_, b)]) => Value::bool(compare(op, width, a, b)),
         (Op::Overflows(op, width), &[Word(_, a), Word(_, b)]) => Value::bool(overflows(op, width, a, b)),
-        (Op::Resize { from, to, signed }, &[Word(_, a)]) => Value::word(to, if signed { from.signed(a) as u64 } else { a }),
+        (Op::Resize { from, to, signed }, &[Word(_, a)]) => {
+            Value::word(to, if signed { from.signed(a) as u64 } else { a })
+        }
         (Op::Select, &[Word(_, cond), a, b]) => [b, a][usize::from(cond != 0)],
         (Op::Real(op, precision, env), _) => real(op, precision, env, args)?,
         (Op::RealCompare(op, _), &[a, b]) => {

@@ -52,7 +52,11 @@ fn mark(func: &Func, decls: &Decls, cfg: &Cfg) -> (Vec<Source>, Vec<u32>) {
             let edges = cfg.predecessors(id).iter().map(|&from| &func.blocks[from].exit);
             let jumps = edges.filter(|exit| matches!(exit, Exit::Goto { .. }));
             if jumps.clone().count() == cfg.predecessors(id).len() {
-                block.params.iter().zip(0..).for_each(|(param, index)| sources[param.index()] = Source::Param(id, index));
+                block
+                    .params
+                    .iter()
+                    .zip(0..)
+                    .for_each(|(param, index)| sources[param.index()] = Source::Param(id, index));
             } else {
                 jumps.for_each(|jump| count(jump.operands(), &mut pending));
             }

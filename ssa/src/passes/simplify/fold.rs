@@ -39,7 +39,9 @@ impl Numbering<'_> {
             return value(result);
         }
         match (op, args) {
-            (Op::Binary(kind, _) | Op::Overflows(kind, _), &[a, b]) if kind.is_commutative() && a > b => inst(op, &[b, a]),
+            (Op::Binary(kind, _) | Op::Overflows(kind, _), &[a, b]) if kind.is_commutative() && a > b => {
+                inst(op, &[b, a])
+            }
             (Op::Compare(Equal | NotEqual, _) | Op::Same, &[a, b]) if a > b => inst(op, &[b, a]),
             (Op::Binary(op, width), &[a, Word(_, b)]) => self.with_constant(op, width, a, b),
             (Op::Binary(op, width), &[a, b]) => self.binary(op, width, a, b),
@@ -73,7 +75,9 @@ impl Numbering<'_> {
             _ => {}
         }
         match (op, self.definition(a)?) {
-            (Xor, (Op::Compare(test, width), &[x, y])) if b == 1 => inst(Op::Compare(test.negated_and_swapped(), width), &[y, x]),
+            (Xor, (Op::Compare(test, width), &[x, y])) if b == 1 => {
+                inst(Op::Compare(test.negated_and_swapped(), width), &[y, x])
+            }
             (_, (Op::Binary(inner, _), &[x, Word(_, c)])) if inner == op => match op {
                 Add if width.truncate(b.wrapping_add(c)) == 0 => value(x),
                 Add | Mul if self.is_checked(op, width, a, b) => None,
@@ -103,7 +107,10 @@ impl Numbering<'_> {
     }
 
     pub(super) fn is_test(&self, value: Value) -> bool {
-        matches!(self.definition(value), Some((Op::Compare(..) | Op::RealCompare(..) | Op::Overflows(..) | Op::Same, _)))
+        matches!(
+            self.definition(value),
+            Some((Op::Compare(..) | Op::RealCompare(..) | Op::Overflows(..) | Op::Same, _))
+        )
     }
 
     fn binary(&self, op: BinaryOp, width: Width, a: Value, b: Value) -> Option<Folded> {
@@ -113,7 +120,9 @@ impl Numbering<'_> {
             (Sub, Some((Op::Binary(Add, _), &[x, y])), _) if x == b || y == b => value(if x == b { y } else { x }),
             (Add, Some((Op::Binary(Sub, _), &[x, y])), _) if y == b => value(x),
             (Add, _, Some((Op::Binary(Sub, _), &[x, y]))) if y == a => value(x),
-            (Or | Xor, Some(left), Some(right)) => rotation(width, left, right).or_else(|| rotation(width, right, left)),
+            (Or | Xor, Some(left), Some(right)) => {
+                rotation(width, left, right).or_else(|| rotation(width, right, left))
+            }
             _ => None,
         }
     }
@@ -194,7 +203,8 @@ impl Numbering<'_> {
     fn rebuilt(&self, con: ConId, fields: &[Value]) -> Option<Folded> {
         let object = *self.definition(*fields.first()?)?.1.first()?;
         let types = &self.decls.types;
-        let is_copy = fields.iter().zip(0..).all(|(&field, i)| self.definition(field) == Some((Op::Field(con, i), &[object])));
+        let is_copy =
+            fields.iter().zip(0..).all(|(&field, i)| self.definition(field) == Some((Op::Field(con, i), &[object])));
         (is_copy && !types.datas[types.cons[con].data].identity).then_some(Folded::Value(object))
     }
 

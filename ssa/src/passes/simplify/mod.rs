@@ -15,11 +15,22 @@ mod number;
 mod params;
 mod thread;
 
+use super::Stats;
 use crate::analysis::Cfg;
-use crate::ir::{Decls, Func};
+use crate::ir::{Decls, Func, Program};
+use rayon::prelude::*;
 
 /// Each round exposes less than the one before, and a bound keeps the whole linear.
 const MAX_ROUNDS: usize = 5;
+
+pub fn run(program: &mut Program, stats: &mut Stats) {
+    let removed = program.funcs.values_mut().into_slice().par_iter_mut().map(|func| {
+        let before = func.size();
+        simplify(func, &program.decls);
+        before.saturating_sub(func.size())
+    });
+    stats.count("instructions removed", removed.sum());
+}
 
 pub fn simplify(func: &mut Func, decls: &Decls) {
     tidy(func, decls);

@@ -29,7 +29,9 @@ pub fn replace_redundant(func: &mut Func, cfg: &Cfg) -> bool {
     if found {
         for &block in cfg.rpo() {
             // Twice, since the second step may have replaced what the first chose.
-            func.blocks[block].operands_mut().for_each(|value| *value = resolve(&replacements, resolve(&replacements, *value)));
+            func.blocks[block]
+                .operands_mut()
+                .for_each(|value| *value = resolve(&replacements, resolve(&replacements, *value)));
         }
     }
     found

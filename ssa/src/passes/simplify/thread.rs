@@ -28,7 +28,8 @@ impl Numbering<'_> {
         match &self.func.blocks[from].exit {
             Exit::Goto { to, args } => self.threads.extend(self.plan(*to, args, None)),
             &Exit::If { cond, then, otherwise } => {
-                let threads = [(then, true), (otherwise, false)].map(|(to, answer)| self.plan(to, &[], Some((cond, answer))));
+                let threads =
+                    [(then, true), (otherwise, false)].map(|(to, answer)| self.plan(to, &[], Some((cond, answer))));
                 self.threads.extend(threads.into_iter().flatten());
             }
             _ => {}
@@ -56,7 +57,11 @@ impl Numbering<'_> {
         let on = read(&locals, block.exit.operands()[0])?;
         let to = self.decide(&block.exit, on);
         let is_fed = block.body.is_empty() && matches!(block.exit, Exit::If { .. }) && self.is_defined_here(on);
-        (to.is_some() || (is_fed && assumed.is_none() && self.is_test(on))).then_some(Thread { through, to, from: self.here })
+        (to.is_some() || (is_fed && assumed.is_none() && self.is_test(on))).then_some(Thread {
+            through,
+            to,
+            from: self.here,
+        })
     }
 
     fn existing(&self, op: Op, args: Args) -> Option<Value> {
