@@ -63,7 +63,7 @@ pub enum Role {
     Use,
     /// Intact until the instruction ends. Never `Fixed` to a register that the instruction writes.
     LateUse,
-    /// Written after every `Use` is read and after the clobbers.
+    /// Written after every `Use` is read. Unless it is `Fixed`, it avoids the clobbers.
     Def,
     /// Shares no register with another operand. A temporary is an `EarlyDef` that nothing uses.
     EarlyDef,
@@ -99,7 +99,7 @@ pub enum InstKind {
     /// The first instruction of the function or of a landing block. Its `Fixed` definitions name what
     /// arrives in registers, and no move comes before it.
     Entry,
-    /// If it `collects`, it is a collection point across which traced values are in slots.
+    /// Its results are `Fixed`. If it `collects`, it is a collection point across which traced values are in slots.
     ///
     /// `handler` is a landing block: it has no parameters, begins with an `Entry` and is reached only as
     /// the handler of calls. What is live into it is in slots. A call with a handler is not an edge, and need
@@ -141,7 +141,6 @@ pub(crate) struct InstData {
 
 #[derive(Clone, Debug)]
 pub(crate) struct EdgeData {
-    pub from: Block,
     pub to: Block,
     args: Range<u32>,
 }
@@ -179,7 +178,7 @@ impl Function {
         let from = self.current.expect("a block is started");
         self.blocks[from].edges.end += 1;
         let args = append(&mut self.lists, args);
-        self.edges.push(EdgeData { from, to, args })
+        self.edges.push(EdgeData { to, args })
     }
 
     pub fn value(&self, value: VReg) -> ValueInfo {

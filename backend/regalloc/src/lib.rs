@@ -1,12 +1,43 @@
-//! The register allocator of the smelt compiler. It knows nothing of the target but its [`Machine`].
+//! The register allocator of the smelt compiler: a greedy allocator with deferred spilling. It knows
+//! nothing of the target but its [`Machine`].
+//!
+//! [`allocate`] runs these phases, each a module:
+//!
+//! 1. `order` numbers the points of the function, and `liveness` finds where each value is live.
+//! 2. `ties` and `bundles` join the values that should share a register.
+//! 3. `greedy` assigns registers to live ranges, splitting them along the regions that `region` chooses.
+//! 4. `resolve` writes the result, with `slots`, `stores` and `parallel_moves`.
+//!
+//! [`check`] shares no code with any of them.
 
 mod allocation;
+mod bundles;
+mod checker;
+mod dominators;
 mod function;
+mod greedy;
+mod liveness;
 mod machine;
+mod occupancy;
+mod order;
+mod parallel_moves;
+mod ranges;
+mod region;
+mod resolve;
+mod slots;
+mod stores;
+#[cfg(test)]
+mod tests;
+mod ties;
 
 pub use allocation::{Allocation, Location, Move, Roots, Slot, Stats};
+pub use checker::check;
 pub use function::{Block, Constraint, Edge, Function, Inst, InstKind, Operand, Role, VReg, ValueInfo, ValueKind};
 pub use machine::{Class, Machine, Reg, RegSet};
+
+use dominators::Dominators;
+use order::Order;
+use std::cell::OnceCell;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -15,11 +46,34 @@ pub struct Options {
 }
 
 /// Always succeeds, provided that no single instruction needs more registers than the machine has.
-pub fn allocate(_function: &Function, _machine: &Machine, _options: Options) -> Allocation {
-    todo!()
+pub fn allocate(function: &Function, machine: &Machine, options: Options) -> Allocation {
+    let order = Order::new(function);
+    let context = Context::new(function, machine, &order);
+    let mut live = liveness::Liveness::new(&context);
+    let operands = ties::settle(&context, &mut live);
+    let bundles = bundles::Bundles::new(&context, &operands, &live);
+    let uses = bundles.uses(&context, &operands, &live);
+    let (assignment, stats) = greedy::assign(&context, &live, &bundles, &uses, options);
+    resolve::Resolver::new(&context, &live, &bundles, &assignment).resolve(&operands, stats)
 }
 
-/// Confirms an allocation by following values through it, and describes the first fault.
-pub fn check(_function: &Function, _machine: &Machine, _allocation: &Allocation) -> Result<(), String> {
-    todo!()
+/// What every phase reads.
+struct Context<'a> {
+    function: &'a Function,
+    machine: &'a Machine,
+    order: &'a Order,
+    has_loops: bool,
+    dominators: OnceCell<Dominators>,
+}
+
+impl<'a> Context<'a> {
+    fn new(function: &'a Function, machine: &'a Machine, order: &'a Order) -> Context<'a> {
+        let has_loops = (0..order.blocks.len()).any(|block| order.succs(block).iter().any(|link| link.block <= block));
+        Context { function, machine, order, has_loops, dominators: OnceCell::new() }
+    }
+
+    /// Computed on demand, as most small functions never ask.
+    fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::new(self.order))
+    }
 }

@@ -1,0 +1,198 @@
+//! Coalescing: joins values that are copied to one another and are never live together.
+//!
+//! A bundle is allocated as one variable and has one slot, so the copies inside it vanish. The hottest
+//! copies are joined first; those that remain become hints.
+
+use crate::function::widen;
+use crate::liveness::{Liveness, operand_span};
+use crate::order::{Point, Span, Table, before, early};
+use crate::{Constraint, Context, Operand, Reg, Role, VReg};
+use cranelift_entity::EntityRef;
+use std::ops::Range;
+
+/// Joining takes time in proportion to the spans of both sides, so bundles stop growing here.
+const MOST_SPANS: usize = 400;
+
+/// A place where a bundle gains from a register.
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    pub span: Span,
+    /// What it costs to be in memory here.
+    pub weight: f32,
+    pub kind: UseKind,
+    pub needs_reg: bool,
+    pub hint: Hint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseKind {
+    Read,
+    Write,
+    /// A block parameter begins here.
+    Param,
+}
+
+/// Where the value is copied from or to.
+#[derive(Clone, Copy, Debug)]
+pub enum Hint {
+    None,
+    Reg(Reg),
+    Bundle(VReg),
+}
+
+/// A bundle goes by the name of one of its values.
+pub struct Bundles {
+    leaders: Vec<VReg>,
+    spans: Vec<Span>,
+    rows: Vec<Range<u32>>,
+}
+
+impl Bundles {
+    pub fn new(context: &Context, operands: &[Operand], live: &Liveness) -> Bundles {
+        let values = &context.function.values;
+        let mut bundles = Bundles { leaders: values.keys().collect(), spans: Vec::new(), rows: Vec::new() };
+        bundles.rows.reserve(values.len());
+        for value in values.keys() {
+            let first = bundles.spans.len() as u32;
+            bundles.spans.extend_from_slice(live.spans(value));
+            bundles.rows.push(first..bundles.spans.len() as u32);
+        }
+        let mut copies = copies(context, operands);
+        copies.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, from, to) in copies {
+            if values[from] == values[to] {
+                bundles.join(from, to);
+            }
+        }
+        for value in values.keys() {
+            bundles.leaders[value.index()] = bundles.find(value);
+        }
+        bundles
+    }
+
+    pub fn of(&self, value: VReg) -> VReg {
+        self.leaders[value.index()]
+    }
+
+    /// Empty for a value that is dead or leads no bundle.
+    pub fn spans(&self, bundle: VReg) -> &[Span] {
+        &self.spans[widen(&self.rows[bundle.index()])]
+    }
+
+    fn find(&mut self, mut value: VReg) -> VReg {
+        while self.of(value) != value {
+            self.leaders[value.index()] = self.of(self.of(value));
+            value = self.of(value);
+        }
+        value
+    }
+
+    fn join(&mut self, a: VReg, b: VReg) {
+        let (a, b) = (self.find(a), self.find(b));
+        let (mut left, mut right) = (widen(&self.rows[a.index()]), widen(&self.rows[b.index()]));
+        if a == b || left.is_empty() || right.is_empty() || left.len() + right.len() > MOST_SPANS {
+            return;
+        }
+        let first = self.spans.len();
+        let mut reached = 0;
+        while !left.is_empty() || !right.is_empty() {
+            let left_first = right.is_empty() || !left.is_empty() && self.spans[left.start] < self.spans[right.start];
+            let side = if left_first { &mut left } else { &mut right };
+            let span = self.spans[side.start];
+            side.start += 1;
+            if span.start < reached {
+                return self.spans.truncate(first);
+            }
+            reached = span.end;
+            span.append_to(&mut self.spans, first);
+        }
+        self.leaders[b.index()] = a;
+        self.rows[a.index()] = first as u32..self.spans.len() as u32;
+        self.rows[b.index()] = 0..0;
+    }
+
+    /// The uses of each bundle, in the order of their first points.
+    pub fn uses(&self, context: &Context, operands: &[Operand], live: &Liveness) -> Table<Use> {
+        let Context { function, order, .. } = context;
+        let mut uses = Vec::with_capacity(operands.len());
+        let mut add = |value: VReg, at: Use| {
+            if !live.spans(value).is_empty() {
+                uses.push((self.of(value).as_u32(), at));
+            }
+        };
+        for (rank, &block) in order.blocks.iter().enumerate() {
+            let Span { start, end } = order.span(rank);
+            for &param in function.params(block) {
+                add(param, copy_use(Span::point(start), 0.0, UseKind::Param, Hint::None));
+            }
+            for position in order.positions(rank) {
+                let operands = &operands[widen(&function.insts[order.insts[position as usize]].operands)];
+                for &operand in operands {
+                    if let Some(at) = self.operand_use(context, operand, operands, position, order.frequencies[rank]) {
+                        add(operand.value, at);
+                    }
+                }
+            }
+            for link in order.succs(rank) {
+                let entry = Span::point(order.span(link.block).start);
+                for (&arg, &param) in function.args(link.edge).iter().zip(function.params(order.blocks[link.block])) {
+                    let (from, to) = (self.of(arg), self.of(param));
+                    if from != to && !function.value(arg).is_constant() {
+                        add(arg, copy_use(Span::new(end - 2, end), link.frequency, UseKind::Read, Hint::Bundle(to)));
+                        add(param, copy_use(entry, link.frequency, UseKind::Param, Hint::Bundle(from)));
+                    }
+                }
+            }
+        }
+        let mut table = Table::new(function.values.len(), &uses);
+        for bundle in 0..function.values.len() {
+            table.row_mut(bundle).sort_by_key(|at| at.span.start);
+        }
+        table
+    }
+
+    fn operand_use(&self, context: &Context, operand: Operand, all: &[Operand], at: u32, weight: f32) -> Option<Use> {
+        let constant = context.function.value(operand.value).is_constant();
+        let kind = if operand.is_def() { UseKind::Write } else { UseKind::Read };
+        let span = operand_span(operand, at);
+        let partner = |index: u8| Hint::Bundle(self.of(all[usize::from(index)].value));
+        let in_reg = |hint| Use { span, weight, kind, needs_reg: true, hint };
+        Some(match operand.constraint {
+            Constraint::Fixed(_) | Constraint::Reuse(_) if constant => return None,
+            Constraint::Fixed(reg) => copy_use(span, weight, kind, Hint::Reg(reg)),
+            Constraint::Reuse(input) if operand.is_def() => in_reg(partner(input)),
+            Constraint::Reuse(def) => copy_use(Span::point(before(at)), weight, kind, partner(def)),
+            // A slot operand costs a memory access, but no instruction.
+            Constraint::Any if !constant && operand.role != Role::EarlyDef => {
+                let point: Point = if operand.is_def() { span.start } else { early(at) };
+                copy_use(Span::point(point), 0.75 * weight, kind, Hint::None)
+            }
+            _ => in_reg(Hint::None),
+        })
+    }
+}
+
+fn copy_use(span: Span, weight: f32, kind: UseKind, hint: Hint) -> Use {
+    Use { span, weight, kind, needs_reg: false, hint }
+}
+
+/// The frequency, source and destination of each copy between variables.
+fn copies(context: &Context, operands: &[Operand]) -> Vec<(f32, VReg, VReg)> {
+    let Context { function, order, .. } = context;
+    let mut copies = Vec::new();
+    for (rank, &block) in order.blocks.iter().enumerate() {
+        for inst in function.insts(block) {
+            let operands = &operands[widen(&function.insts[inst].operands)];
+            for def in operands.iter().filter(|operand| operand.is_def()) {
+                if let Constraint::Reuse(input) = def.constraint {
+                    copies.push((order.frequencies[rank], operands[usize::from(input)].value, def.value));
+                }
+            }
+        }
+        for link in order.succs(rank) {
+            let pairs = function.args(link.edge).iter().zip(function.params(order.blocks[link.block]));
+            copies.extend(pairs.map(|(&arg, &param)| (link.frequency, arg, param)));
+        }
+    }
+    copies
+}
