@@ -60,9 +60,3 @@ structure Interrupts :
     fun onSignals f = (dispatch := SOME f; setHandler interrupt)
     fun onClearedWeak f = (finalize := SOME f; ignore (takeClearedWeak ()); setHandler interrupt)
   end
-
-(* Whether a system call that a signal interrupted is tried again. *)
-structure MLtonSignalRestart : sig val flag : bool ref end =
-  struct
-    val flag = ref true
-  end

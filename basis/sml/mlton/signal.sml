@@ -47,10 +47,10 @@ structure MLtonSignal :> MLTON_SIGNAL =
 
     val vtalrm = PosixSignal.fromC 26
     val prof = PosixSignal.fromC 27
-    val restart = MLtonSignalRestart.flag
+    val restart = SysCall.restart
 
     val invalidArgument : int32 = ~22
-    fun checked (result : int32) = SysCall.check result
+    fun checked (result : int32) = SysCall.check (Prim.resizeS result)
 
     structure Mask =
       struct
