@@ -1,5 +1,31 @@
 //! Decides where a function checks the heap limit, and for how many bytes.
+//!
+//! Allocation is an unchecked pointer bump, so a check earlier on every path must have guaranteed the room.
+//! One search that both finds cycles and adds up bytes would read the unfinished total of a block that it is
+//! still inside. So the two are kept apart:
+//!
+//! 1. `placement` chooses points that cut every cycle;
+//! 2. `amounts` finds the most that a path allocates from each point to the next, on what is then a DAG;
+//! 3. `delay` moves a check past branches that often need none, by adding points.
+//!
+//! [`verify`] trusts none of them. Each step is linear in the size of the function.
 
+mod amounts;
+mod delay;
+mod placement;
+mod report;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+pub use report::{describe, graphviz};
+pub use verify::verify;
+
+use amounts::Amounts;
+use placement::Placement;
+use runs::Runs;
+use smelt_sml_ssa::analysis::{Cfg, Frequencies, LoopForest};
 use smelt_sml_ssa::ir::{BlockId, Func, FuncId, Inst};
 
 /// What an instruction does to the room that the last check guaranteed.
@@ -38,9 +64,15 @@ pub struct Check {
 pub struct Checks {
     /// Ordered by block, then by place.
     checks: Vec<Check>,
+    /// How many checks there would be with one in each block that allocates.
+    pub allocating_blocks: usize,
 }
 
 impl Checks {
+    pub fn all(&self) -> &[Check] {
+        &self.checks
+    }
+
     /// In the order of their places.
     pub fn in_block(&self, block: BlockId) -> &[Check] {
         let rest = &self.checks[self.checks.partition_point(|check| check.block < block)..];
@@ -48,11 +80,24 @@ impl Checks {
     }
 }
 
-pub fn plan(_func: &Func, _heap: &impl Heap) -> Checks {
-    todo!()
+pub fn plan(func: &Func, cfg: &Cfg, loops: &LoopForest, frequencies: &Frequencies, heap: &impl Heap) -> Checks {
+    let runs = Runs::new(func, cfg, heap);
+    if runs.allocating_blocks() == 0 && !heap.polls_in_loops() && !heap.polls_on_entry() {
+        return Checks::default();
+    }
+    let mut placement = Placement::new(func, &runs, loops, heap);
+    let mut amounts = Amounts::new(&runs, &placement);
+    if delay::add_points(&runs, &amounts, frequencies, &mut placement) {
+        amounts = Amounts::new(&runs, &placement);
+    }
+    Checks::at_points(&runs, &placement, &amounts)
 }
 
-/// Confirms that the checks cover every allocation.
-pub fn verify(_func: &Func, _heap: &impl Heap, _checks: &Checks) -> Result<(), String> {
-    todo!()
+impl Checks {
+    /// A point that needs no room emits nothing, unless it polls.
+    fn at_points(runs: &Runs, placement: &Placement, amounts: &Amounts) -> Checks {
+        let needed = placement.points().filter(|&(run, point)| point.polls || amounts.needed[run] > 0);
+        let check = |(run, _)| Check { block: runs[run].block, before: runs[run].start, bytes: amounts.needed[run] };
+        Checks { checks: needed.map(check).collect(), allocating_blocks: runs.allocating_blocks() }
+    }
 }
