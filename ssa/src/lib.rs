@@ -2,7 +2,9 @@
 
 pub mod analysis;
 pub mod edit;
+mod flow;
 pub mod ir;
+pub mod lower;
 pub mod passes;
 pub mod text;
 pub mod verify;

@@ -79,6 +79,21 @@ pub struct Site {
 }
 
 impl Decls {
+    pub fn new(types: Types, exn: DataId, main: FuncId) -> Decls {
+        Decls {
+            types,
+            exn,
+            globals: PrimaryMap::new(),
+            statics: PrimaryMap::new(),
+            c_funcs: PrimaryMap::new(),
+            c_symbols: PrimaryMap::new(),
+            sites: PrimaryMap::new(),
+            main,
+            exports: Vec::new(),
+            signal_handler: None,
+        }
+    }
+
     /// The functions that are entered from outside the program.
     pub fn roots(&self) -> impl Iterator<Item = FuncId> {
         std::iter::once(self.main).chain(self.exports.iter().map(|export| export.1)).chain(self.signal_handler)

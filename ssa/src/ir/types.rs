@@ -15,8 +15,8 @@ pub enum Type {
     Data(DataId),
     /// Arrays and vectors.
     Seq(SeqId),
-    /// A weak pointer to an object of a datatype that has identity and one constructor.
-    Weak(DataId),
+    /// A weak pointer to a traced value, whose type is the definition's only field.
+    Weak(SeqId),
     /// Captured frames.
     Stack,
 }

@@ -226,7 +226,7 @@ impl Atom for Type {
             Type::IntInf => "intinf".into(),
             Type::Data(data) => data.show(printer),
             Type::Seq(seq) => seq.show(printer),
-            Type::Weak(data) => format!("weak.{}", data.show(printer)),
+            Type::Weak(target) => format!("weak.{}", target.show(printer)),
             Type::Stack => "stack".into(),
         }
     }

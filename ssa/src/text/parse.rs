@@ -12,18 +12,7 @@ use smelt_sml_core::{CallKind, Symbol};
 pub fn parse(text: &str) -> Result<Program, ParseError> {
     let cursor = &mut Cursor::new(text)?;
     declare_program_names(cursor)?;
-    let decls = Decls {
-        types: Types::default(),
-        exn: DataId::from_u32(0),
-        globals: PrimaryMap::new(),
-        statics: PrimaryMap::new(),
-        c_funcs: PrimaryMap::new(),
-        c_symbols: PrimaryMap::new(),
-        sites: PrimaryMap::new(),
-        main: FuncId::from_u32(0),
-        exports: Vec::new(),
-        signal_handler: None,
-    };
+    let decls = Decls::new(Types::default(), DataId::from_u32(0), FuncId::from_u32(0));
     let mut program = Program { funcs: PrimaryMap::new(), decls };
     let mut exn = cursor.lookup(Space::Datatype, "exn").map(DataId::from_u32);
     let mut main = cursor.lookup(Space::Function, "main").map(FuncId::from_u32);

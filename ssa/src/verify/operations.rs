@@ -112,8 +112,11 @@ impl Checker<'_> {
             (Op::CAddress(_), _) => takes(&[], Some(Type::ADDRESS)),
             (Op::Peek, _) => takes(&[Type::ADDRESS], Some(untraced(declared)?)),
             (Op::Poke, _) => takes(&[Type::ADDRESS, untraced(operands.get(1).copied())?], None),
-            (Op::WeakNew, &[Type::Data(data)]) => Ok(Some(Type::Weak(data))),
-            (Op::WeakGet, &[Type::Weak(data)]) => Ok(Some(Type::Data(data))),
+            (Op::WeakNew, _) => match declared {
+                Some(Type::Weak(target)) => takes(&self.decls.types.seqs[target].fields, declared),
+                _ => Err("the result is not a weak pointer".into()),
+            },
+            (Op::WeakGet, &[Type::Weak(target)]) => Ok(self.decls.types.seqs[target].fields.first().copied()),
             (Op::Touch, _) => takes(&[operand(0)?], None),
             (Op::StackCapture, _) => takes(&[], Some(Type::Stack)),
             (Op::StackResume, _) => takes(&[Type::Stack], None),

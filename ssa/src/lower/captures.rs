@@ -1,0 +1,232 @@
+//! Free variables: recorded during translation, then passed as leading parameters.
+//!
+//! The functions of one declaration, with all their instances, form a group and share their free
+//! variables. To mention a group is to need what it carries: its free variables if they are few, and
+//! otherwise one record of them, made at the declaration. Each mention so costs a bounded number of
+//! variables, and a closure holds only what its code can reach, which makes it safe for space.
+//!
+//! A variable that is bound at most once becomes a global instead.
+
+use super::builder::{Builder, Point};
+use crate::flow::Closures;
+use crate::ir::*;
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::{SmallVec, smallvec};
+
+/// More free variables than this travel in a record.
+const MAX_CARRIED: usize = 4;
+
+smelt_sml_core::ids! { GroupId = "group" }
+
+/// A value that functions nested in its owner may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Local {
+    value: Value,
+    ty: Type,
+    bound_at: Point,
+    once: bool,
+}
+
+type Variable = (FuncId, Var);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Need {
+    Variable(Variable),
+    Group(GroupId),
+}
+
+struct Group {
+    declared_at: Point,
+    /// Everything in its scope is a global.
+    closed: bool,
+    /// A lambda's closure is already a record of its free variables.
+    anonymous: bool,
+    needs: IndexSet<Need, FxBuildHasher>,
+}
+
+/// How a group's functions receive their free variables.
+#[derive(Clone, Default)]
+struct Environment {
+    carried: Vec<Variable>,
+    /// The record that `carried` consists of, if there is one, and its fields.
+    record: Option<(ConId, Vec<Variable>)>,
+}
+
+#[derive(Default)]
+pub struct Captures {
+    groups: PrimaryMap<GroupId, Group>,
+    group_of: SecondaryMap<FuncId, PackedOption<GroupId>>,
+    /// The name that a function has for another's variable.
+    stand_ins: FxHashMap<(FuncId, Variable), Var>,
+    globals: FxHashMap<Variable, GlobalId>,
+    insertions: Vec<(Point, Inst)>,
+}
+
+impl Local {
+    pub fn new(code: &Builder, value: Value, ty: Type) -> Local {
+        Local { value, ty, bound_at: code.point(), once: code.once }
+    }
+}
+
+impl Captures {
+    pub fn declare(&mut self, code: &Builder, anonymous: bool) -> GroupId {
+        self.groups.push(Group { declared_at: code.point(), closed: code.once, anonymous, needs: IndexSet::default() })
+    }
+
+    pub fn add_member(&mut self, group: GroupId, func: FuncId) {
+        self.group_of[func] = group.into();
+    }
+
+    /// The value of `local` in the function that is being built.
+    pub fn read(&mut self, code: &mut Builder, local: Local, globals: &mut PrimaryMap<GlobalId, Type>) -> Value {
+        let owner = local.bound_at.func;
+        let Some(var) = local.value.as_var().filter(|_| owner != code.id) else { return local.value };
+        if local.once {
+            let global = *self.globals.entry((owner, var)).or_insert_with(|| {
+                let global = globals.push(local.ty);
+                let set =
+                    Inst { dest: None, op: Op::GlobalSet(global), args: smallvec![local.value], pos: Pos::default() };
+                self.insertions.push((local.bound_at, set));
+                global
+            });
+            return code.op(Op::GlobalGet(global), &[], local.ty);
+        }
+        self.note(code.id, owner, Need::Variable((owner, var)));
+        (*self.stand_ins.entry((code.id, (owner, var))).or_insert_with(|| code.func.var_types.push(local.ty))).into()
+    }
+
+    /// Records that `func` calls a member of `group`.
+    pub fn mention(&mut self, func: FuncId, group: GroupId) {
+        if !self.groups[group].closed {
+            self.note(func, self.groups[group].declared_at.func, Need::Group(group));
+        }
+    }
+
+    /// Adds the need to every group between `func` and the function that can meet it.
+    fn note(&mut self, mut func: FuncId, owner: FuncId, need: Need) {
+        while func != owner {
+            let group = self.group_of[func].expect("a function with free variables is declared in another");
+            if need == Need::Group(group) || !self.groups[group].needs.insert(need) {
+                break;
+            }
+            func = self.groups[group].declared_at.func;
+        }
+    }
+
+    pub fn pass_free_variables(mut self, program: &mut Program, closures: &Closures) {
+        let environments = self.choose_environments(program);
+        let environment_of = |group_of: &SecondaryMap<_, PackedOption<GroupId>>, func| {
+            group_of[func].map(|group| &environments[group]).filter(|environment| !environment.carried.is_empty())
+        };
+        for func in program.funcs.keys() {
+            if let Some(environment) = environment_of(&self.group_of, func) {
+                self.receive(program, func, environment);
+            }
+        }
+        for (&con, &code) in &closures.code {
+            let carried = environment_of(&self.group_of, code).map_or(&[][..], |environment| &environment.carried);
+            program.decls.types.cons[con].fields = fields_for(program, carried);
+        }
+        for (id, func) in &mut program.funcs {
+            let prepend = |callee, args: &mut Args| {
+                if let Some(environment) = environment_of(&self.group_of, callee) {
+                    args.insert_many(0, environment.carried.iter().map(|&variable| self.name_in(id, variable)));
+                }
+            };
+            for block in func.blocks.values_mut() {
+                for inst in &mut block.body {
+                    if let Op::New(con) = inst.op
+                        && let Some(&code) = closures.code.get(&con)
+                    {
+                        prepend(code, &mut inst.args);
+                    }
+                }
+                if let Exit::Call { callee, args, .. } | Exit::TailCall { callee, args } = &mut block.exit {
+                    prepend(*callee, args);
+                }
+            }
+        }
+        self.insert_instructions(program);
+    }
+
+    /// A group needs only groups that were in scope at its declaration, which come before it.
+    fn choose_environments(&mut self, program: &mut Program) -> PrimaryMap<GroupId, Environment> {
+        let mut environments: PrimaryMap<GroupId, Environment> = PrimaryMap::with_capacity(self.groups.len());
+        for id in self.groups.keys() {
+            let group = &self.groups[id];
+            let mut free: IndexSet<Variable, FxBuildHasher> = IndexSet::default();
+            for need in &group.needs {
+                match *need {
+                    Need::Variable(variable) => _ = free.insert(variable),
+                    Need::Group(other) => free.extend(&environments[other].carried),
+                }
+            }
+            let free: Vec<Variable> = free.into_iter().collect();
+            environments.push(if group.anonymous || free.len() <= MAX_CARRIED {
+                Environment { carried: free, record: None }
+            } else {
+                self.pack(program, group.declared_at, free)
+            });
+        }
+        environments
+    }
+
+    fn pack(&mut self, program: &mut Program, at: Point, free: Vec<Variable>) -> Environment {
+        let fields = fields_for(program, &free);
+        let data = program.decls.types.add_data("env".into(), false);
+        let con = program.decls.types.add_con(data, "env".into(), fields);
+        let record = program.funcs[at.func].var_types.push(Type::Data(data));
+        let args = free.iter().map(|&variable| self.define_name(program, at.func, variable).into()).collect();
+        self.insertions.push((at, Inst { dest: Some(record), op: Op::New(con), args, pos: Pos::default() }));
+        Environment { carried: vec![(at.func, record)], record: Some((con, free)) }
+    }
+
+    fn receive(&mut self, program: &mut Program, id: FuncId, environment: &Environment) {
+        let params: SmallVec<[Var; 4]> =
+            environment.carried.iter().map(|&variable| self.define_name(program, id, variable)).collect();
+        let entry = Point { func: id, block: program.funcs[id].entry, index: 0 };
+        if let Some((con, fields)) = &environment.record {
+            for (&variable, index) in fields.iter().zip(0..) {
+                let dest = Some(self.define_name(program, id, variable));
+                let args = smallvec![params[0].into()];
+                self.insertions.push((entry, Inst { dest, op: Op::Field(*con, index), args, pos: Pos::default() }));
+            }
+        }
+        program.funcs[id].blocks[entry.block].params.splice(0..0, params);
+    }
+
+    fn define_name(&mut self, program: &mut Program, func: FuncId, variable: Variable) -> Var {
+        if variable.0 == func {
+            return variable.1;
+        }
+        let ty = program.funcs[variable.0].var_types[variable.1];
+        *self.stand_ins.entry((func, variable)).or_insert_with(|| program.funcs[func].var_types.push(ty))
+    }
+
+    fn name_in(&self, func: FuncId, variable: Variable) -> Value {
+        if variable.0 == func { variable.1.into() } else { self.stand_ins[&(func, variable)].into() }
+    }
+
+    fn insert_instructions(mut self, program: &mut Program) {
+        // At one point, a function opens its own record before it makes those of its local groups.
+        self.insertions.sort_by_key(|(point, inst)| (*point, !matches!(inst.op, Op::Field(..))));
+        for run in self.insertions.chunk_by(|(a, _), (b, _)| (a.func, a.block) == (b.func, b.block)) {
+            let body = &mut program.funcs[run[0].0.func].blocks[run[0].0.block].body;
+            let mut old = std::mem::take(body).into_iter();
+            let mut copied = 0;
+            for (point, inst) in run {
+                body.extend(old.by_ref().take((point.index - copied) as usize));
+                copied = point.index;
+                body.push(inst.clone());
+            }
+            body.extend(old);
+        }
+    }
+}
+
+fn fields_for(program: &Program, variables: &[Variable]) -> Vec<Field> {
+    variables.iter().map(|&(func, var)| Field { ty: program.funcs[func].var_types[var], mutable: false }).collect()
+}

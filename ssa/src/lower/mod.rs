@@ -1,0 +1,44 @@
+//! Turns Core into monomorphic, first-order SSA.
+//!
+//! 1. [`survey`] finds what is used, and which functions are worth a copy at each use.
+//! 2. [`translate`] instantiates functions from the roots, compiles matches and builds the blocks. A
+//!    closure is a constructor of its arrow type, and applying one is a call to a placeholder.
+//! 3. [`captures`] passes each function its free variables.
+//! 4. [`crate::flow`] splits every type into its flow classes, which leaves each application with the few
+//!    lambdas that can reach it.
+
+mod builder;
+mod captures;
+mod mono;
+mod survey;
+mod translate;
+
+use crate::ir::{FloatEnv, Op, Program};
+use smelt_sml_core::{self as core, Span};
+
+/// A program that is well typed, yet cannot be compiled.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub span: Span,
+    pub message: String,
+}
+
+pub fn lower(source: &core::Program) -> Result<Program, Error> {
+    let survey = survey::Survey::of(source);
+    let translate::Translation { mut program, captures, closures, float_env } = translate::run(source, &survey)?;
+    captures.pass_free_variables(&mut program, &closures);
+    crate::flow::convert_closures(&mut program, &closures);
+    if float_env != FloatEnv::Relaxed {
+        set_float_env(&mut program, float_env);
+    }
+    Ok(program)
+}
+
+fn set_float_env(program: &mut Program, strict: FloatEnv) {
+    let blocks = program.funcs.values_mut().flat_map(|func| func.blocks.values_mut());
+    for inst in blocks.flat_map(|block| &mut block.body) {
+        if let Op::Real(_, _, env) | Op::WordToReal(_, _, env) | Op::RealToReal(_, env) = &mut inst.op {
+            *env = strict;
+        }
+    }
+}

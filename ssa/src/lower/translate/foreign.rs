@@ -1,0 +1,203 @@
+//! The C interface: calls out, symbols, and the functions by which C and signals call in.
+
+use super::calls::Callee;
+use super::{Cont, Operand, Translator};
+use crate::ir::*;
+use crate::lower::mono::{Kind, Mono};
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+use smelt_sml_core::{CallKind, Exp, Foreign, PrimType, Symbol};
+
+const C_BOOL: CType = CType::Signed(Width::W32);
+
+#[derive(Default)]
+pub(super) struct Tables {
+    functions: FxHashMap<CFunc, CFuncId>,
+    symbols: FxHashMap<Symbol, CSymbolId>,
+    /// The static ref that holds the closure behind each export, and behind the signal handler (`None`).
+    cells: FxHashMap<Option<Symbol>, (ConId, Value)>,
+}
+
+impl Translator<'_> {
+    pub(super) fn is_foreign_function(&self, foreign: &Foreign) -> bool {
+        matches!(foreign, Foreign::Import { .. } | Foreign::Export { .. })
+    }
+
+    pub(super) fn call_foreign(&mut self, foreign: &Foreign, exp: Exp, operand: &Operand, ty: Mono) -> Value {
+        let (param, result) = self.types.arrow(ty);
+        match *foreign {
+            Foreign::Import { name: None, kind } => {
+                let address = self.whole(operand, param);
+                let address = self.local(address, param);
+                self.lambda(result, |this, arg| {
+                    let address = this.read(address);
+                    let value = this.call_c(None, kind, exp, smallvec![address], &Operand::Whole(arg), result);
+                    this.code.ret(value);
+                })
+            }
+            Foreign::Import { name, kind } => self.call_c(name, kind, exp, Args::new(), operand, ty),
+            Foreign::Export { name } => {
+                let closure = self.whole(operand, param);
+                self.set_entry(Some(name), closure, param)
+            }
+            _ => unreachable!("{foreign:?} is not a function"),
+        }
+    }
+
+    fn call_c(
+        &mut self,
+        name: Option<Symbol>,
+        kind: CallKind,
+        exp: Exp,
+        mut args: Args,
+        operand: &Operand,
+        ty: Mono,
+    ) -> Value {
+        let (param, result) = self.types.arrow(ty);
+        let (types, spread) = self.c_parameters(param);
+        let values = if spread { self.spread(operand, param) } else { smallvec![self.whole(operand, param)] };
+        args.extend(values.into_iter().zip(&types).map(|(value, &ty)| self.value_for_c(value, ty)));
+
+        let text = name.map_or("", |name| name.as_str());
+        let from_user = kind != CallKind::Pure && !self.survey.library_imports.contains(exp);
+        self.float_env = self.float_env.max(match text {
+            "smelt_fenv_test_flags" => FloatEnv::WritesFlags,
+            _ if from_user || text == "smelt_fenv_set_mode" => FloatEnv::ReadsMode,
+            _ => FloatEnv::Relaxed,
+        });
+        let func = CFunc {
+            name,
+            params: types.iter().map(|&ty| self.c_type(ty)).collect(),
+            result: (result != self.types.unit).then(|| self.c_type(result)),
+            kind,
+            uses_float_status: from_user || text.starts_with("smelt_fenv_"),
+        };
+        let id = *self.foreign.functions.entry(func).or_insert_with_key(|func| self.out.c_funcs.push(func.clone()));
+        if result == self.types.unit {
+            return self.code.effect(Op::CCall(id), &args);
+        }
+        let repr = self.c_repr(result);
+        let value = self.code.op(Op::CCall(id), &args, repr);
+        self.value_from_c(value, result)
+    }
+
+    /// The types of C's arguments, and whether they are the fields of `param`.
+    fn c_parameters(&self, param: Mono) -> (Vec<Mono>, bool) {
+        let spread = matches!(self.types.kind(param), Kind::Record(_));
+        (self.types.field_types(Some(param), spread).to_vec(), spread)
+    }
+
+    fn c_type(&mut self, ty: Mono) -> CType {
+        match (self.types.repr(ty), self.types.kind(ty)) {
+            (Type::Word(_), Kind::Data(..)) => C_BOOL,
+            (Type::Word(width), Kind::Prim(PrimType::Int(_), _)) => CType::Signed(width),
+            (Type::Word(width), _) => CType::Unsigned(width),
+            (Type::Real(precision), _) => CType::Real(precision),
+            _ => CType::Heap,
+        }
+    }
+
+    fn is_bool(&mut self, ty: Mono) -> bool {
+        matches!((self.types.repr(ty), self.types.kind(ty)), (Type::BOOL, Kind::Data(..)))
+    }
+
+    fn c_repr(&mut self, ty: Mono) -> Type {
+        if self.is_bool(ty) { Type::Word(Width::W32) } else { self.types.repr(ty) }
+    }
+
+    fn value_for_c(&mut self, value: Value, ty: Mono) -> Value {
+        if self.is_bool(ty) { self.code.resize(value, Width::W8, Width::W32, false) } else { value }
+    }
+
+    fn value_from_c(&mut self, value: Value, ty: Mono) -> Value {
+        if self.is_bool(ty) {
+            self.code.compare(Comparison::NotEqual, Width::W32, value, Value::index(0))
+        } else {
+            value
+        }
+    }
+
+    /// `_address`, or the getter and setter of a `_symbol`.
+    pub(super) fn foreign_value(&mut self, foreign: &Foreign, ty: Mono) -> Value {
+        let symbol = match *foreign {
+            Foreign::Address { name } => {
+                let symbol = self.c_symbol(name, false);
+                return self.code.op(Op::CAddress(symbol), &[], Type::ADDRESS);
+            }
+            Foreign::Symbol { name, define } => Some(self.c_symbol(name, define)),
+            _ => None,
+        };
+        let &[(_, getter), (_, setter)] = self.types.fields(ty) else { panic!("a symbol is a getter and a setter") };
+        let contents = self.types.arrow(getter).1;
+        let get = self.lambda(getter, |this, arg| {
+            let address = symbol.map_or(arg, |symbol| this.code.op(Op::CAddress(symbol), &[], Type::ADDRESS));
+            let repr = this.c_repr(contents);
+            let value = this.code.op(Op::Peek, &[address], repr);
+            let value = this.value_from_c(value, contents);
+            this.code.ret(value);
+        });
+        let set = self.lambda(setter, |this, arg| {
+            let args = match symbol {
+                Some(symbol) => smallvec![this.code.op(Op::CAddress(symbol), &[], Type::ADDRESS), arg],
+                None => this.spread(&Operand::Whole(arg), this.types.arrow(setter).0),
+            };
+            let value = this.value_for_c(args[1], contents);
+            let unit = this.code.effect(Op::Poke, &[args[0], value]);
+            this.code.ret(unit);
+        });
+        self.whole(&Operand::Spread(smallvec![get, set]), ty)
+    }
+
+    fn c_symbol(&mut self, name: Symbol, define: bool) -> CSymbolId {
+        let id = *self.foreign.symbols.entry(name).or_insert_with(|| self.out.c_symbols.push(CSymbol { name, define }));
+        self.out.c_symbols[id].define |= define;
+        id
+    }
+
+    pub(super) fn set_signal_handler(&mut self, closure: Value, ty: Mono) -> Value {
+        self.set_entry(None, closure, ty)
+    }
+
+    fn set_entry(&mut self, name: Option<Symbol>, closure: Value, ty: Mono) -> Value {
+        let cell_type = self.types.intern(Kind::Prim(PrimType::Ref, Some(ty)));
+        let con = self.types.product_con(cell_type);
+        if !self.foreign.cells.contains_key(&name) {
+            let fields = vec![Value::Null(self.types.repr(ty))];
+            let cell = Value::Static(self.out.statics.push(Static::Object { con, fields }));
+            self.foreign.cells.insert(name, (con, cell));
+            self.define_entry(name, con, cell, ty);
+        }
+        let (earlier_con, cell) = self.foreign.cells[&name];
+        if earlier_con != con {
+            self.fail(format!("`{}` is exported at two different types", name.unwrap_or_default()));
+        }
+        self.code.effect(Op::Store(con, 0), &[cell, closure])
+    }
+
+    /// The function that C or the runtime enters: it applies whatever closure the cell holds.
+    fn define_entry(&mut self, name: Option<Symbol>, con: ConId, cell: Value, ty: Mono) {
+        let func = self.reserve_function();
+        match name {
+            Some(name) => self.out.exports.push((name, func)),
+            None => self.out.signal_handler = Some(func),
+        }
+        let (param, result) = self.types.arrow(ty);
+        let results = Vec::from_iter((result != self.types.unit).then(|| self.c_repr(result)));
+        self.define(func, name.unwrap_or("<signal handler>".into()), Some(results), |this| {
+            let (types, spread) = this.c_parameters(param);
+            let mut args = Args::new();
+            for ty in types {
+                let repr = this.c_repr(ty);
+                let arg = this.code.add_func_param(repr);
+                args.push(this.value_from_c(arg, ty));
+            }
+            let operand = if spread { Operand::Spread(args) } else { Operand::Whole(args[0]) };
+            this.ending_if_raised(|this| {
+                let closure = this.field(cell, con, 0);
+                let value = this.call(Callee::Closure(closure), ty, &[operand], Cont::Next);
+                let results = (result != this.types.unit).then(|| this.value_for_c(value, result));
+                this.code.exit(Exit::Return(results.into_iter().collect()));
+            });
+        });
+    }
+}
