@@ -77,6 +77,7 @@ structure IntInfRep :
       if isBelow (0wx8000000000000000, negative, limb) then withSign (negative, limb) else raise Overflow
 
     fun lowLimb x = Prim.vectorSub (toLimbs x, 0)
-    fun toInt64 x = if isSmall x then toSmall x else if limbCount x = 1 then signed (isNegative x, lowLimb x) else raise Overflow
+    fun toInt64 x =
+      if isSmall x then toSmall x else if limbCount x = 1 then signed (isNegative x, lowLimb x) else raise Overflow
     fun lowBits x : word64 = Prim.resizeU (if isSmall x then toSmall x else withSign (isNegative x, lowLimb x))
   end

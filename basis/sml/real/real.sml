@@ -89,7 +89,8 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
     val toLarge = widen
 
     (* Constants and classes come from bits, so that they depend on no mode and raise no flag. *)
-    fun constant (single : word32, double : word64) : bits = if isSingle then Prim.resizeU single else Prim.resizeU double
+    fun constant (single : word32, double : word64) : bits =
+      if isSingle then Prim.resizeU single else Prim.resizeU double
     val signMask = constant (0wx80000000, 0wx8000000000000000)
     val infinity = constant (0wx7F800000, 0wx7FF0000000000000)
     val posInf = fromBits infinity
@@ -131,7 +132,9 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
     val *+ = fma
     fun *- (x, y, z) = fma (x, y, ~ z)
     fun nextAfter (x, towards) =
-      if unordered (x, towards) then nan else if == (x, towards) orelse not (isFinite x) then x else nextafter (x, towards)
+      if unordered (x, towards) then nan
+      else if == (x, towards) orelse not (isFinite x) then x
+      else nextafter (x, towards)
 
     fun split x =
       let val whole = realTrunc x
@@ -167,7 +170,8 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
       else if isNan x then raise Domain
       else raise Overflow
 
-    fun truncToLargeInt x = let val n = truncate x in if n = invalid then hugeToLargeInt x else IntInfRep.fromInt64 n end
+    fun truncToLargeInt x =
+      let val n = truncate x in if n = invalid then hugeToLargeInt x else IntInfRep.fromInt64 n end
 
     fun truncWide x =
       if not DefaultIntOps.fits64 then DefaultIntOps.fromLarge (truncToLargeInt x)
@@ -236,7 +240,10 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
     fun fromString s = StringCvt.scanString scan s
 
     fun format (finite, precision) x =
-      if isFinite x then finite (toLarge x, precision) else if isNan x then "nan" else if signBit x then "~inf" else "inf"
+      if isFinite x then finite (toLarge x, precision)
+      else if isNan x then "nan"
+      else if signBit x then "~inf"
+      else "inf"
 
     fun checked (NONE, {default, least = _}) = default
       | checked (SOME n, {least, default = _}) = if DefaultIntOps.< (n, least) then raise Size else clamped n

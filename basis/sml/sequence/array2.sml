@@ -79,7 +79,8 @@ structure Grid =
         val toRow = Index.target (dst_row, {count = height, within = #rows dst})
         val toCol = Index.target (dst_col, {count = width, within = #cols dst})
         fun copyRow i =
-          Prim.copyArray (#cells dst, position (dst, toRow + i, toCol), #cells base, position (base, row + i, col), width)
+          Prim.copyArray (#cells dst, position (dst, toRow + i, toCol),
+                          #cells base, position (base, row + i, col), width)
       in
         (* Within one array, no row may be overwritten before it is read. *)
         Index.for (height, fn i => copyRow (if toRow <= row then i else height - 1 - i))
