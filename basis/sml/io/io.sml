@@ -1,0 +1,21 @@
+(* The exceptions and buffer modes that every layer of input and output shares. *)
+
+signature IO =
+  sig
+    exception Io of {name : string, function : string, cause : exn}
+    exception BlockingNotSupported
+    exception NonblockingNotSupported
+    exception RandomAccessNotSupported
+    exception ClosedStream
+    datatype buffer_mode = NO_BUF | LINE_BUF | BLOCK_BUF
+  end
+
+structure IO : IO =
+  struct
+    exception Io of {name : string, function : string, cause : exn}
+    exception BlockingNotSupported
+    exception NonblockingNotSupported
+    exception RandomAccessNotSupported
+    exception ClosedStream
+    datatype buffer_mode = NO_BUF | LINE_BUF | BLOCK_BUF
+  end

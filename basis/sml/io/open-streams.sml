@@ -1,0 +1,55 @@
+(* The streams to flush and close when the program ends, in a doubly linked list so that closing one takes
+   constant time. The newest comes first, since a stream's writer may feed an older stream. *)
+
+signature OPEN_STREAMS =
+  sig
+    type entry
+    (* A new entry, not yet in the list. *)
+    val entry : unit -> entry
+    val add : entry * {flush : unit -> unit, close : unit -> unit} -> unit
+    (* Does nothing to an entry that is not in the list. *)
+    val remove : entry -> unit
+    (* These ignore failures: there is nobody left to tell. *)
+    val flushAll : unit -> unit
+    val closeAll : unit -> unit
+  end
+
+structure OpenStreams :> OPEN_STREAMS =
+  struct
+    type actions = {flush : unit -> unit, close : unit -> unit}
+    datatype entry = Entry of {actions : actions option ref, newer : entry option ref, older : entry option ref}
+
+    val newest : entry option ref = ref NONE
+
+    fun entry () = Entry {actions = ref NONE, newer = ref NONE, older = ref NONE}
+
+    fun setNewer (SOME (Entry {newer, ...}), link) = newer := link
+      | setNewer (NONE, _) = ()
+
+    fun add (this as Entry {actions, older, ...}, given) =
+      let val (link, given) = (SOME this, SOME given)
+      in actions := given; older := !newest; setNewer (!newest, link); newest := link end
+
+    fun remove (Entry {actions = ref NONE, ...}) = ()
+      | remove (Entry {actions, newer, older}) =
+          ( actions := NONE
+          ; case !newer of SOME (Entry {older = link, ...}) => link := !older | NONE => newest := !older
+          ; setNewer (!older, !newer)
+          ; newer := NONE
+          ; older := NONE )
+
+    (* An action may add and remove entries, so the list is copied first. *)
+    fun forEach (select : actions -> unit -> unit) =
+      let
+        fun collect NONE = []
+          | collect (SOME (Entry {actions, older, ...})) = actions :: collect (!older)
+        fun run [] = ()
+          | run (ref NONE :: others) = run others
+          | run (ref (SOME actions) :: others) = (select actions () handle _ => (); run others)
+      in
+        run (collect (!newest))
+      end
+
+    fun flushAll () = forEach #flush
+    fun closeAll () = (flushAll (); forEach #close)
+  end

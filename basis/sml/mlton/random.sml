@@ -1,0 +1,44 @@
+(* MLton.Random. The generator is the quick linear congruential one of Numerical Recipes, with MLton's
+   first seed, so that a program draws the same numbers under both compilers. *)
+
+signature MLTON_RANDOM =
+  sig
+    val alphaNumChar : unit -> char
+    val alphaNumString : int -> string
+    val rand : unit -> word
+    val seed : unit -> word option
+    val srand : word -> unit
+    val useed : unit -> word option
+  end
+
+structure MLtonRandom :> MLTON_RANDOM =
+  struct
+    val state : word ref = ref 0w13
+    fun srand seed = state := seed
+    fun rand () = (state := 0w1664525 * !state + 0w1013904223; !state)
+
+    val getrandom = _import "smelt_getrandom" : bool * int64 array -> int64;
+
+    fun fromKernel mayBlock : word option =
+      SOME (Prim.resizeU (SysCall.fields (1, fn bits => getrandom (mayBlock, bits)) 0)) handle SysError.SysErr _ => NONE
+
+    fun seed () = fromKernel true
+    fun useed () = fromKernel false
+
+    (* Each random word is spent as six digits in base 62. *)
+    val alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+    val digits : word ref = ref 0w0
+    val digitsLeft = ref 0
+
+    fun alphaNumChar () =
+      let
+        val () = if !digitsLeft = 0 then (digits := rand (); digitsLeft := 6) else ()
+        val digit = !digits mod 0w62
+      in
+        digits := !digits div 0w62;
+        digitsLeft := !digitsLeft - 1;
+        Prim.vectorSub (alphabet, Prim.resizeU digit)
+      end
+
+    fun alphaNumString count = Seq.tabulate (Index.size count, fn _ => alphaNumChar ())
+  end

@@ -1,0 +1,156 @@
+(* Making, replacing, awaiting and signalling processes. *)
+
+signature POSIX_PROCESS =
+  sig
+    eqtype signal
+    eqtype pid
+    val wordToPid : word64 -> pid
+    val pidToWord : pid -> word64
+
+    val fork : unit -> pid option
+    val exec : string * string list -> 'a
+    val exece : string * string list * string list -> 'a
+    val execp : string * string list -> 'a
+
+    datatype waitpid_arg = W_ANY_CHILD | W_CHILD of pid | W_SAME_GROUP | W_GROUP of pid
+    datatype exit_status = W_EXITED | W_EXITSTATUS of word8 | W_SIGNALED of signal | W_STOPPED of signal
+    val fromStatus : ExitStatus.t -> exit_status
+    structure W :
+    sig
+      include BIT_FLAGS
+      val untraced : flags
+    end
+    val wait : unit -> pid * exit_status
+    val waitpid : waitpid_arg * W.flags list -> pid * exit_status
+    val waitpid_nh : waitpid_arg * W.flags list -> (pid * exit_status) option
+    val exit : word8 -> 'a
+
+    datatype killpid_arg = K_PROC of pid | K_SAME_GROUP | K_GROUP of pid
+    val kill : killpid_arg * signal -> unit
+    val alarm : Time.time -> Time.time
+    val pause : unit -> unit
+    val sleep : Time.time -> Time.time
+  end
+
+(* Running other programs, for Posix.Process, Unix and MLton.Process. *)
+signature PROGRAM =
+  sig
+    (* With `search`, a path without a slash is looked for on PATH. No `env` means this process's own. *)
+    type t = {path : string, search : bool, args : string list, env : string list option}
+    val exec : t -> 'a
+    (* A standard stream that is not given is inherited. *)
+    val spawn : t * {stdin : int32 option, stdout : int32 option, stderr : int32 option} -> ProcessId.t
+    (* C's waitpid. The child is 0 if none was ready. *)
+    val wait : int32 * word32 -> {child : int32, status : ExitStatus.t}
+    (* A pipe that no child inherits unless it is given as a standard stream. *)
+    val privatePipe : unit -> {infd : int32, outfd : int32}
+    val pipe : unit -> {infd : int32, outfd : int32}
+  end
+
+structure Program :> PROGRAM =
+  struct
+    type t = {path : string, search : bool, args : string list, env : string list option}
+
+    val execve = _import "smelt_exec" : string * bool * string * int32 * string * int32 -> int64;
+    val posixSpawn = _import "smelt_spawn" : string * bool * string * int32 * string * int32 * int32 vector -> int64;
+    val waitpid = _import "smelt_waitpid" : int32 * word32 * int64 array -> int64;
+    val pipe2 = _import "smelt_pipe" : bool * int64 array -> int64;
+
+    fun environment (SOME variables) = CString.listToC variables
+      | environment NONE = ("", ~1)
+
+    fun exec (program as {path, search, args, env} : t) =
+      let val ((args, argCount), (variables, variableCount)) = (CString.listToC args, environment env)
+      in SysCall.run (fn () => execve (CString.toC path, search, args, argCount, variables, variableCount)); exec program end
+
+    fun spawn ({path, search, args, env} : t, {stdin, stdout, stderr}) =
+      let
+        val ((args, argCount), (variables, variableCount)) = (CString.listToC args, environment env)
+        val streams = vector (map (fn fd => getOpt (fd, ~1)) [stdin, stdout, stderr])
+        fun start () = posixSpawn (CString.toC path, search, args, argCount, variables, variableCount, streams)
+      in
+        ProcessId.fromC (C.narrow (SysCall.call start))
+      end
+
+    fun wait (children, options) =
+      let val field = C.narrow o SysCall.fields (2, fn outcome => waitpid (children, options, outcome))
+      in {child = field 0, status = ExitStatus.fromC (field 1)} end
+
+    fun newPipe closeOnExec =
+      let val field = C.narrow o SysCall.fields (2, fn ends => pipe2 (closeOnExec, ends))
+      in {infd = field 0, outfd = field 1} end
+
+    fun privatePipe () = newPipe true
+    fun pipe () = newPipe false
+  end
+
+structure PosixProcess : POSIX_PROCESS =
+  struct
+    type signal = PosixSignal.signal
+    type pid = ProcessId.t
+    val wordToPid = ProcessId.fromWord
+    val pidToWord = ProcessId.toWord
+
+    val forkProcess = _import "smelt_fork" : unit -> int64;
+    val sendSignal = _import "smelt_kill" : int32 * int32 -> int64;
+    val setAlarm = _import "alarm" : int32 -> int32;
+    val awaitSignal = _import "pause" : unit -> int32;
+
+    fun fork () = case SysCall.call forkProcess of 0 => NONE | child => SOME (ProcessId.fromC (C.narrow child))
+    fun exec (path, args) = Program.exec {path = path, search = false, args = args, env = NONE}
+    fun exece (path, args, env) = Program.exec {path = path, search = false, args = args, env = SOME env}
+    fun execp (file, args) = Program.exec {path = file, search = true, args = args, env = NONE}
+
+    datatype waitpid_arg = W_ANY_CHILD | W_CHILD of pid | W_SAME_GROUP | W_GROUP of pid
+    datatype exit_status = W_EXITED | W_EXITSTATUS of word8 | W_SIGNALED of signal | W_STOPPED of signal
+
+    fun fromStatus status =
+      case (ExitStatus.toC status div 256 mod 256, ExitStatus.toC status mod 128) of
+        (0, 0) => W_EXITED
+      | (code, 0) => W_EXITSTATUS (Prim.resizeU code)
+      | (signal, 127) => W_STOPPED (PosixSignal.fromC signal)
+      | (_, signal) => W_SIGNALED (PosixSignal.fromC signal)
+
+    structure W =
+    struct
+      structure Flags = BitFlags (val all : word64 = 0w2)
+      open Flags
+      val untraced = fromWord 0w2
+    end
+
+    fun childrenCode W_ANY_CHILD = ~1
+      | childrenCode (W_CHILD pid) = ProcessId.toC pid
+      | childrenCode W_SAME_GROUP = 0
+      | childrenCode (W_GROUP group) = ~ (ProcessId.toC group)
+
+    fun await extra (children, flags) =
+      Program.wait (childrenCode children, Prim.orb (extra, C.lowWord (W.toWord (W.flags flags))))
+
+    fun outcome {child, status} = (ProcessId.fromC child, fromStatus status)
+    val noHang : word32 = 0w1
+
+    fun waitpid request = outcome (await 0w0 request)
+    fun waitpid_nh request = case await noHang request of {child = 0, ...} => NONE | ready => SOME (outcome ready)
+    fun wait () = waitpid (W_ANY_CHILD, [])
+    fun exit (code : word8) = AtExit.halt (Prim.resizeU code)
+
+    datatype killpid_arg = K_PROC of pid | K_SAME_GROUP | K_GROUP of pid
+
+    fun targetCode (K_PROC pid) = ProcessId.toC pid
+      | targetCode K_SAME_GROUP = 0
+      | targetCode (K_GROUP group) = ~ (ProcessId.toC group)
+
+    (* A process that signals itself sees its handler run before this returns. *)
+    fun kill (target, signal) =
+      (SysCall.run (fn () => sendSignal (targetCode target, PosixSignal.toC signal)); SysCall.handleSignals ())
+
+    fun alarm time =
+      let val seconds = Time.toSeconds time
+      in
+        if seconds < 0 orelse seconds > 0x7FFFFFFF then SysError.raiseInvalid ()
+        else Clock.fromSeconds (C.widen (setAlarm (C.narrow (IntInfRep.toInt64 seconds))))
+      end
+
+    fun pause () = (ignore (awaitSignal ()); SysCall.handleSignals ())
+    val sleep = Clock.sleep
+  end

@@ -1,0 +1,102 @@
+(* The databases of users and groups. *)
+
+signature POSIX_SYS_DB =
+  sig
+    eqtype uid
+    eqtype gid
+
+    structure Passwd :
+    sig
+      type passwd
+      val name : passwd -> string
+      val uid : passwd -> uid
+      val gid : passwd -> gid
+      val home : passwd -> string
+      val shell : passwd -> string
+    end
+
+    structure Group :
+    sig
+      type group
+      val name : group -> string
+      val gid : group -> gid
+      val members : group -> string list
+    end
+
+    val getgrgid : gid -> Group.group
+    val getgrnam : string -> Group.group
+    val getpwuid : uid -> Passwd.passwd
+    val getpwnam : string -> Passwd.passwd
+  end
+
+(* An entry in one of the C library's databases, which is valid until the next look-up. *)
+signature DATABASE_ENTRY =
+  sig
+    type t
+    (* Makes a call that returns 1 if it has filled in an entry's fields, and 0 if there is no entry. *)
+    val find : (int64 array -> int64) -> t option
+    val number : t * int -> int32
+    val text : t * int -> string
+    val texts : t * int -> string list
+    val pointers : t * int -> pointer list
+  end
+
+structure DatabaseEntry :> DATABASE_ENTRY =
+  struct
+    type t = int64 array
+    val mostFields = 5
+
+    fun find lookUp =
+      let val fields = Unchecked.alloc mostFields
+      in if SysCall.call (fn () => lookUp fields) = 0 then NONE else SOME fields end
+
+    fun number place = C.narrow (Unchecked.arraySub place)
+    fun pointer place = C.atAddress (Unchecked.arraySub place)
+    fun text place = CString.fromC (pointer place)
+    fun texts place = CString.listFromC (pointer place)
+    fun pointers place = C.pointers (pointer place)
+  end
+
+structure PosixSysDB :> POSIX_SYS_DB where type uid = UserId.t where type gid = GroupId.t =
+  struct
+    structure Entry = DatabaseEntry
+    type uid = UserId.t
+    type gid = GroupId.t
+
+    structure Passwd =
+    struct
+      type passwd = {name : string, uid : uid, gid : gid, home : string, shell : string}
+      fun name (user : passwd) = #name user
+      fun uid (user : passwd) = #uid user
+      fun gid (user : passwd) = #gid user
+      fun home (user : passwd) = #home user
+      fun shell (user : passwd) = #shell user
+    end
+
+    structure Group =
+    struct
+      type group = {name : string, gid : gid, members : string list}
+      fun name (group : group) = #name group
+      fun gid (group : group) = #gid group
+      fun members (group : group) = #members group
+    end
+
+    val userByName = _import "smelt_getpwnam" : string * int64 array -> int64;
+    val userById = _import "smelt_getpwuid" : int32 * int64 array -> int64;
+    val groupByName = _import "smelt_getgrnam" : string * int64 array -> int64;
+    val groupById = _import "smelt_getgrgid" : int32 * int64 array -> int64;
+
+    fun require lookUp = case Entry.find lookUp of SOME entry => entry | NONE => SysError.raiseError PosixError.noent
+
+    fun user entry =
+      { name = Entry.text (entry, 0), uid = UserId.fromC (Entry.number (entry, 1)),
+        gid = GroupId.fromC (Entry.number (entry, 2)), home = Entry.text (entry, 3), shell = Entry.text (entry, 4) }
+
+    fun group entry =
+      {name = Entry.text (entry, 0), gid = GroupId.fromC (Entry.number (entry, 1)), members = Entry.texts (entry, 2)}
+
+    fun getpwnam name = user (require (fn fields => userByName (CString.toC name, fields)))
+    fun getpwuid uid = user (require (fn fields => userById (UserId.toC uid, fields)))
+    fun getgrnam name = group (require (fn fields => groupByName (CString.toC name, fields)))
+    fun getgrgid gid = group (require (fn fields => groupById (GroupId.toC gid, fields)))
+  end

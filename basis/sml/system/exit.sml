@@ -1,0 +1,63 @@
+(* How a program ends: its exit actions, its open streams, and an exception that nothing handled. *)
+
+signature AT_EXIT =
+  sig
+    val add : (unit -> unit) -> unit
+    (* Runs the actions, newest first, flushes and closes the streams, and ends the process. *)
+    val exit : int32 -> 'a
+    (* Ends the process at once. *)
+    val halt : int32 -> 'a
+  end
+
+structure AtExit :> AT_EXIT =
+  struct
+    val actions : (unit -> unit) list ref = ref []
+    val exiting = ref false
+    val endProcess = _import "smelt_exit" : int32 -> unit;
+
+    fun add action = if !exiting then () else actions := action :: !actions
+
+    fun halt status = (endProcess status; halt status)
+
+    (* Each action leaves the list before it runs, so one that calls exit again goes on with the rest. *)
+    fun runActions () =
+      case !actions of
+        [] => ()
+      | action :: others => (actions := others; action () handle _ => (); runActions ())
+
+    fun exit status = (exiting := true; runActions (); OpenStreams.closeAll (); halt status)
+  end
+
+signature TOP_LEVEL =
+  sig
+    (* The compiler calls these when the last declaration returns, and when a declaration raises. *)
+    val exit : unit -> unit
+    val uncaught : exn -> unit
+
+    val defaultHandler : exn -> unit
+    val getHandler : unit -> exn -> unit
+    val setHandler : (exn -> unit) -> unit
+  end
+
+structure TopLevel :> TOP_LEVEL =
+  struct
+    val writeError = _import "smelt_write_error" : string * int32 -> unit;
+    fun report text = writeError (text, C.fromInt (size text))
+
+    fun exit () = AtExit.exit 0
+
+    fun defaultHandler exn =
+      ( OpenStreams.flushAll ()
+      ; report (concat ["unhandled exception: ", exnMessage exn, "\n"])
+      ; AtExit.exit 1 )
+
+    val handler : (exn -> unit) ref = ref defaultHandler
+    fun getHandler () = !handler
+    fun setHandler replacement = handler := replacement
+
+    fun uncaught exn =
+      ( report ((!handler exn; "the top-level handler returned\n")
+                handle _ => "the top-level handler raised an exception\n")
+      ; OpenStreams.flushAll ()
+      ; AtExit.halt 1 )
+  end

@@ -1,0 +1,164 @@
+(* Times and intervals, as unbounded counts of nanoseconds. *)
+
+signature TIME =
+  sig
+    eqtype time
+    exception Time
+
+    val zeroTime : time
+    val fromReal : real64 -> time
+    val toReal : time -> real64
+    val toSeconds : time -> intinf
+    val toMilliseconds : time -> intinf
+    val toMicroseconds : time -> intinf
+    val toNanoseconds : time -> intinf
+    val fromSeconds : intinf -> time
+    val fromMilliseconds : intinf -> time
+    val fromMicroseconds : intinf -> time
+    val fromNanoseconds : intinf -> time
+
+    val + : time * time -> time
+    val - : time * time -> time
+    val compare : time * time -> order
+    val < : time * time -> bool
+    val <= : time * time -> bool
+    val > : time * time -> bool
+    val >= : time * time -> bool
+
+    val now : unit -> time
+    val fmt : int -> time -> string
+    val toString : time -> string
+    val scan : (char, 'a) StringCvt.reader -> (time, 'a) StringCvt.reader
+    val fromString : string -> time option
+  end
+
+structure Time :> TIME =
+  struct
+    type time = intinf
+    exception Time
+
+    val zeroTime : time = 0
+    val second : time = 1000000000
+    val fractionDigits = 9
+
+    fun toSeconds time = IntInf.quot (time, second)
+    fun toMilliseconds time = IntInf.quot (time, 1000000)
+    fun toMicroseconds time = IntInf.quot (time, 1000)
+    fun toNanoseconds time = time
+    fun fromSeconds count = count * second
+    fun fromMilliseconds count : time = count * 1000000
+    fun fromMicroseconds count : time = count * 1000
+    fun fromNanoseconds count = count
+
+    fun toReal time = Real64.fromLargeInt time / 1E9
+    fun fromReal seconds =
+      Real64.toLargeInt IEEEReal.TO_NEAREST (seconds * 1E9) handle Overflow => raise Time | Domain => raise Time
+
+    val microsecondsSinceEpoch = _import "smelt_wall_clock_us" : unit -> int64;
+    fun now () = fromMicroseconds (IntInfRep.fromInt64 (microsecondsSinceEpoch ()))
+
+    (* A tie goes to the even neighbour, as when a real is formatted. *)
+    fun roundedQuotient (dividend : intinf, divisor) =
+      let val (quotient, remainder) = IntInf.quotRem (dividend, divisor)
+      in
+        if 2 * remainder > divisor orelse 2 * remainder = divisor andalso quotient mod 2 = 1 then quotient + 1
+        else quotient
+      end
+
+    fun fmt digits =
+      if digits < 0 then raise Size
+      else fn time =>
+        let
+          val scale = IntInf.pow (10, digits)
+          val (whole, fraction) = IntInf.quotRem (roundedQuotient (abs time * scale, second), scale)
+        in
+          concat [if time < 0 then "~" else "", IntInf.toString whole,
+                  if digits = 0 then "" else "." ^ StringCvt.padLeft #"0" digits (IntInf.toString fraction)]
+        end
+
+    fun toString time = fmt 3 time
+
+    fun scan getc source =
+      let
+        fun digits source = StringCvt.splitl Char.isDigit getc source
+        fun value text = CharVector.foldl (fn (c, n) => 10 * n + IntInf.fromInt (ord c - ord #"0")) 0 text
+        val source = StringCvt.skipWS getc source
+        val (sign, source) =
+          case getc source of
+            SOME (#"+", rest) => (1, rest)
+          | SOME (#"-", rest) => (~1, rest)
+          | SOME (#"~", rest) => (~1, rest)
+          | _ => (1, source)
+        val (whole, source) = digits source
+        val (fraction, source) = case getc source of SOME (#".", rest) => digits rest | _ => ("", source)
+        val nanoseconds = substring (StringCvt.padRight #"0" fractionDigits fraction, 0, fractionDigits)
+      in
+        if whole = "" andalso fraction = "" then NONE else SOME (sign * value (whole ^ nanoseconds), source)
+      end
+
+    fun fromString text = StringCvt.scanString scan text
+
+    val compare = IntInf.compare
+    val op + = IntInf.+
+    val op - = IntInf.-
+    val op < = IntInf.<
+    val op <= = IntInf.<=
+    val op > = IntInf.>
+    val op >= = IntInf.>=
+  end
+
+(* Times as C sees them, and the clocks behind Timer and MLton.Rusage. *)
+signature CLOCK =
+  sig
+    val fromNanoseconds : int64 -> Time.time
+    (* Stops at the limits of the type, 292 years either way. *)
+    val toNanoseconds : Time.time -> int64
+    (* An instant as seconds, rounded down, and nanoseconds. Raises SysErr if the seconds do not fit. *)
+    val split : Time.time -> int64 * int64
+    val fromSeconds : int64 -> Time.time
+
+    val sinceStart : unit -> Time.time
+
+    type usage = {usr : Time.time, sys : Time.time}
+    val ownUsage : unit -> usage
+    val childrenUsage : unit -> usage
+    val collectorUsage : unit -> usage
+
+    (* Sleeps until the time is up or a signal arrives, and gives the time that is left. *)
+    val sleep : Time.time -> Time.time
+  end
+
+structure Clock :> CLOCK =
+  struct
+    val elapsed = _import "smelt_elapsed_ns" : unit -> int64;
+    val getUsage = _import "smelt_cpu_usage_ns" : bool * int64 array -> int64;
+    val collectorTime = _import "smelt_gc_cpu_ns" : bool -> int64;
+    val nanosleep = _import "smelt_sleep_ns" : int64 -> int64;
+
+    fun fromNanoseconds count = Time.fromNanoseconds (IntInfRep.fromInt64 count)
+    fun fromSeconds count = Time.fromSeconds (IntInfRep.fromInt64 count)
+
+    fun toNanoseconds time =
+      IntInfRep.toInt64 (Time.toNanoseconds time)
+      handle Overflow => if Time.< (time, Time.zeroTime) then ~0x8000000000000000 else 0x7FFFFFFFFFFFFFFF
+
+    fun split time =
+      let val (seconds, nanoseconds) = IntInf.divMod (Time.toNanoseconds time, 1000000000)
+      in (IntInfRep.toInt64 seconds, IntInfRep.toInt64 nanoseconds) handle Overflow => SysError.raiseInvalid () end
+
+    fun sinceStart () = fromNanoseconds (elapsed ())
+
+    type usage = {usr : Time.time, sys : Time.time}
+
+    fun usage ofChildren =
+      let val field = SysCall.fields (2, fn times => getUsage (ofChildren, times))
+      in {usr = fromNanoseconds (field 0), sys = fromNanoseconds (field 1)} end
+
+    fun ownUsage () = usage false
+    fun childrenUsage () = usage true
+    fun collectorUsage () = {usr = fromNanoseconds (collectorTime false), sys = fromNanoseconds (collectorTime true)}
+
+    fun sleep time =
+      if Time.<= (time, Time.zeroTime) then Time.zeroTime
+      else fromNanoseconds (nanosleep (toNanoseconds time)) before SysCall.handleSignals ()
+  end

@@ -1,0 +1,55 @@
+/* Pipes, duplicates, flags, locks and polling of file descriptors. */
+#include "system.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Fills in the end to read from, then the end to write to. */
+int64_t smelt_pipe(ml_bool close_on_exec, int64_t *ends) {
+    int fds[2];
+    if (pipe2(fds, close_on_exec ? O_CLOEXEC : 0) < 0) return -errno;
+    ends[0] = fds[0];
+    ends[1] = fds[1];
+    return 0;
+}
+
+int64_t smelt_dup2(int32_t from, int32_t to) { return or_errno(dup2(from, to)); }
+int64_t smelt_fcntl(int32_t fd, int32_t command, int32_t argument) { return or_errno(fcntl(fd, command, argument)); }
+int64_t smelt_fsync(int32_t fd) { return or_errno(fsync(fd)); }
+
+/* Reads and updates a lock's type, whence, start, length and owner. */
+int64_t smelt_lock(int32_t fd, int32_t command, int64_t *fields) {
+    struct flock lock = {.l_type = (short)fields[0],
+                         .l_whence = (short)fields[1],
+                         .l_start = fields[2],
+                         .l_len = fields[3],
+                         .l_pid = (pid_t)fields[4]};
+    if (fcntl(fd, command, &lock) < 0) return -errno;
+    const int64_t values[] = {lock.l_type, lock.l_whence, lock.l_start, lock.l_len, lock.l_pid};
+    memcpy(fields, values, sizeof values);
+    return 0;
+}
+
+/* After a hang-up or an error, neither reading nor writing blocks. */
+static uint32_t conditions_met(struct pollfd request) {
+    int met = request.revents | (request.revents & (POLLHUP | POLLERR) ? POLLIN | POLLOUT : 0);
+    return (uint32_t)(met & request.events);
+}
+
+/* Replaces the conditions wanted with those met, unless it fails. A negative time is no limit. */
+int64_t smelt_poll(const int32_t *fds, uint32_t *conditions, int32_t count, int64_t timeout_ns) {
+    struct pollfd *requests = calloc((size_t)count + 1, sizeof *requests);
+    if (requests == NULL) return -ENOMEM;
+    for (int32_t i = 0; i < count; i++) requests[i] = (struct pollfd){.fd = fds[i], .events = (short)conditions[i]};
+
+    struct timespec timeout = timespec_from_ns(timeout_ns);
+    int64_t result = or_errno(ppoll(requests, (nfds_t)count, timeout_ns < 0 ? NULL : &timeout, NULL));
+    for (int32_t i = 0; i < count && result >= 0; i++) {
+        if (requests[i].revents & POLLNVAL) result = -EBADF;
+        conditions[i] = conditions_met(requests[i]);
+    }
+    free(requests);
+    return result;
+}
