@@ -31,7 +31,6 @@ signature REAL_FORMAT =
     val minPos : real
     val minNormalPos : real
     val fma : real * real * real -> real
-    val fmod : real * real -> real
     val frexp : real * int32 ref -> real
     val ldexp : real * int32 -> real
     val nextafter : real * real -> real
@@ -71,7 +70,6 @@ structure Real32Format : REAL_FORMAT =
     val minPos : real = 1.4E~45
     val minNormalPos : real = 1.17549435E~38
     val fma = _import "fmaf" pure : real * real * real -> real;
-    val fmod = _import "fmodf" pure : real * real -> real;
     val frexp = _import "frexpf" : real * int32 ref -> real;
     val ldexp = _import "ldexpf" pure : real * int32 -> real;
     val nextafter = _import "nextafterf" pure : real * real -> real;
@@ -111,7 +109,6 @@ structure Real64Format : REAL_FORMAT =
     val minPos : real = 4.9406564584124654E~324
     val minNormalPos : real = 2.2250738585072014E~308
     val fma = _import "fma" pure : real * real * real -> real;
-    val fmod = _import "fmod" pure : real * real -> real;
     val frexp = _import "frexp" : real * int32 ref -> real;
     val ldexp = _import "ldexp" pure : real * int32 -> real;
     val nextafter = _import "nextafter" pure : real * real -> real;

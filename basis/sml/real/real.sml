@@ -128,7 +128,8 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
     fun min (x, y) = if x <= y orelse isNan y then x else y
     fun max (x, y) = if x >= y orelse isNan y then x else y
 
-    val rem = fmod
+    (* The specification's formula, rounded at each step as in MLton, rather than C's exact fmod. *)
+    fun rem (x, y) = if isFinite x andalso magnitude y = infinity then x else x - realTrunc (x / y) * y
     val *+ = fma
     fun *- (x, y, z) = fma (x, y, ~ z)
     fun nextAfter (x, towards) =
