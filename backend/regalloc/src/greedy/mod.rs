@@ -156,7 +156,7 @@ impl<'a> Greedy<'a> {
     fn process(&mut self, id: RangeId) {
         let stage = self.ranges.all[id].stage;
         let free = self.find_free(id);
-        if let Some(reg) = free.or_else(|| (stage == Stage::Assign).then(|| self.evict_for(id)).flatten()) {
+        if let Some(reg) = free.or_else(|| (stage != Stage::Split).then(|| self.evict_for(id)).flatten()) {
             if stage == Stage::Memory {
                 self.stats.rescued += 1;
                 self.ranges.all[id].stage = Stage::Split;

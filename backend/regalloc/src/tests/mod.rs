@@ -2,6 +2,7 @@
 
 mod generator;
 mod properties;
+mod quality;
 
 use crate::{Machine, Reg};
 
