@@ -1,1 +1,32 @@
-fn main() {}
+//! The `smelt` command: reads the command line, runs the pipeline, and links what comes out.
+
+mod cli;
+mod commands;
+mod crash;
+mod explain;
+mod failure;
+mod header;
+mod link;
+mod messages;
+mod output;
+mod pending;
+mod phases;
+mod pipeline;
+mod threads;
+mod watch;
+
+use failure::Failure;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match crash::guard(|| cli::parse(std::env::args_os().collect()).and_then(commands::execute)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.print();
+            ExitCode::from(Failure::STATUS)
+        }
+    }
+}

@@ -4,6 +4,7 @@
 //! functions still polymorphic. This crate also holds what every stage shares: names and source spans.
 
 mod foreign;
+mod print;
 mod source;
 mod term;
 mod types;

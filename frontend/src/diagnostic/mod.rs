@@ -1,6 +1,16 @@
 //! Errors and warnings, kept as data until they are rendered.
 
+mod excerpt;
+mod position;
+mod render;
+
+pub use position::{Locator, Position};
+pub use render::render;
+
 use smelt_sml_core::Span;
+
+/// The lesson on each code, in Markdown, in the order of the codes.
+pub const LESSONS: &[(Code, &str)] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
 
 /// The stable name of one kind of mistake, such as `E0301`, which `smelt explain` teaches.
 ///

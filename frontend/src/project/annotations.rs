@@ -169,3 +169,8 @@ fn unknown(name: &str) -> Diagnostic {
     warning.hints.extend(nearest(name, known.map(str::to_owned)).map(|near| format!("did you mean `{near}`?")));
     warning
 }
+
+/// Whether an annotation is understood.
+pub fn check_annotation(annotation: &str) -> Result<(), Diagnostic> {
+    Settings::default().apply(annotation, &[])
+}

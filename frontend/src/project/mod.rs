@@ -5,7 +5,7 @@ mod load;
 mod options;
 mod paths;
 
-pub use annotations::{Annotations, Report, ResolveScope};
+pub use annotations::{Annotations, Report, ResolveScope, check_annotation};
 pub use load::{load, source_files};
 pub use options::{DefaultTypes, Options};
 pub use paths::path_map;

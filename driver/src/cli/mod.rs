@@ -1,0 +1,263 @@
+//! The command line. MLton's form is first rewritten into smelt's own, so each option is defined once.
+
+mod mlton;
+mod values;
+
+use crate::failure::{Failure, Result};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use smelt_sml_core::PrimType;
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+const MLTON_FORM: &str = "\
+MLton's form works too, and its options are accepted in both:
+  smelt [-output EXE] [-stop f|tc] [-default-type TYPE] ... FILE";
+
+/// A whole-program optimising compiler for Standard ML
+#[derive(Parser)]
+#[command(name = "smelt", version, after_help = MLTON_FORM, args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile a program to an executable
+    Build(Compile),
+    /// Compile a program and run it
+    Run {
+        #[command(flatten)]
+        compile: Compile,
+        /// Arguments for the program
+        #[arg(last = true, value_name = "ARGS")]
+        arguments: Vec<OsString>,
+    },
+    /// Report a program's errors and warnings without compiling it
+    Check {
+        #[command(flatten)]
+        compile: Compile,
+        /// Check again each time a file is saved
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Print the lesson on an error code, or list the codes
+    Explain { code: Option<String> },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Prints a text that needs no input, such as the help.
+    #[command(skip)]
+    Print(String),
+}
+
+#[derive(Args)]
+pub struct Compile {
+    /// An .sml or .mlb file, and any .c, .s, .o or .a files to link with it
+    #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "show"])]
+    pub files: Vec<PathBuf>,
+    /// Where to write the result [default: the input without its extension]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// 0 runs only the passes that are needed
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    pub optimisation: u8,
+    /// The processor to compile for [default: x86-64-v2; for `run`, native]
+    #[arg(long, value_parser = ["x86-64-v2", "x86-64-v3", "native"])]
+    pub cpu: Option<String>,
+    /// Add line tables for debuggers and profilers
+    #[arg(short = 'g')]
+    pub debug_info: bool,
+    /// Make the program report where it spends its time or allocates
+    #[arg(long, value_name = "WHAT", value_parser = ["time", "alloc"])]
+    pub profile: Option<String>,
+    /// Build in run-time options, such as 'max-heap 1g'
+    #[arg(long, value_name = "OPTIONS")]
+    pub runtime: Vec<String>,
+    /// How many threads compile [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    /// From 1 on, print each phase and each call of the C compiler
+    #[arg(long, value_name = "LEVEL", default_value_t = 0)]
+    pub verbose: u8,
+    #[command(flatten, next_help_heading = "Messages")]
+    pub messages: Messages,
+    #[command(flatten, next_help_heading = "Language and project")]
+    pub language: Language,
+    #[command(flatten, next_help_heading = "C and linking")]
+    pub c: CTools,
+    #[command(flatten, next_help_heading = "Looking inside the compiler")]
+    pub inspect: Inspect,
+}
+
+#[derive(Args)]
+pub struct Messages {
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: Colour,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MessageFormat {
+    Human,
+    Short,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Colour {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Args)]
+pub struct Language {
+    /// What int, word or real stands for: int8 to int64, intinf, word8 to word64, real32, real64
+    #[arg(long, value_name = "TYPE", value_parser = values::default_type)]
+    pub default_type: Vec<PrimType>,
+    /// An annotation for every file, such as 'warnUnused true'
+    #[arg(long, value_name = "ANNOTATION", value_parser = values::annotation)]
+    pub default_ann: Vec<String>,
+    /// Ignore an annotation wherever an .mlb file gives it
+    #[arg(long, value_name = "NAME")]
+    pub disable_ann: Vec<String>,
+    /// Define a path variable
+    #[arg(long, value_name = "NAME VALUE", value_parser = values::pair)]
+    pub mlb_path_var: Vec<(String, String)>,
+    /// Define path variables from a file with a name and a value on each line
+    #[arg(long, value_name = "FILE")]
+    pub mlb_path_map: Vec<PathBuf>,
+    /// The variables of both options above, in the order given.
+    #[arg(skip)]
+    pub path_variables: Vec<(String, String)>,
+    /// Set a compile-time constant, such as 'Exn.keepHistory true'
+    #[arg(long = "const", value_name = "NAME VALUE", value_parser = values::pair)]
+    pub constants: Vec<(String, String)>,
+    /// Stop early
+    #[arg(long, value_name = "WHEN")]
+    pub stop: Option<Stop>,
+    /// Print the path variables
+    #[arg(long, value_name = "WHAT", value_parser = ["path-map"])]
+    pub show: Option<String>,
+    /// Write what the program declares, with types, to a file
+    #[arg(long, value_name = "FILE")]
+    pub show_basis: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Stop {
+    /// List the program's source files
+    F,
+    /// Only check the program
+    Tc,
+}
+
+#[derive(Args)]
+pub struct CTools {
+    /// The C compiler, which also links
+    #[arg(long, value_name = "PROGRAM", default_value = "cc")]
+    pub cc: String,
+    /// An argument for the C compiler when it compiles
+    #[arg(long, value_name = "ARGUMENT", allow_hyphen_values = true)]
+    pub cc_opt: Vec<String>,
+    /// An argument for the C compiler when it links
+    #[arg(long, value_name = "ARGUMENT", allow_hyphen_values = true)]
+    pub link_opt: Vec<String>,
+    /// Write a C header for the program's `_export`s
+    #[arg(long, value_name = "FILE")]
+    pub export_header: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// Print a stage's result instead of an executable, to standard output or -o
+    #[arg(long, value_name = "STAGE")]
+    pub emit: Option<Emit>,
+    /// Check the compiler's own work after every pass
+    #[arg(long)]
+    pub verify: bool,
+    /// Leave out a pass
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = values::pass)]
+    pub disable_pass: Vec<String>,
+    /// List the passes
+    #[arg(long)]
+    pub list_passes: bool,
+    /// Run only the first N steps of the optimiser, to find the one at fault
+    #[arg(long, value_name = "N")]
+    pub stop_after: Option<usize>,
+    /// Print the time that each pass takes
+    #[arg(long)]
+    pub time_passes: bool,
+    /// Print what each pass did
+    #[arg(long)]
+    pub stats: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    Core,
+    Ssa,
+    LimitChecks,
+    Cfg,
+    Asm,
+}
+
+impl Compile {
+    /// The `.sml` or `.mlb` file.
+    pub fn program(&self) -> Result<&Path> {
+        match *self.files.iter().filter(|file| !is_for_c_compiler(file)).collect::<Vec<_>>() {
+            [only] => Ok(only),
+            [] => Err(Failure::new("no .sml or .mlb file was given")),
+            [first, second, ..] => {
+                let message = format!("`{}` and `{}` cannot both be the program", first.display(), second.display());
+                Err(Failure::new(message)
+                    .hint("list several files in an .mlb file; a program's arguments go after `--`"))
+            }
+        }
+    }
+
+    pub fn c_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|file| is_for_c_compiler(file))
+    }
+}
+
+fn is_for_c_compiler(file: &Path) -> bool {
+    matches!(file.extension().and_then(|extension| extension.to_str()), Some("c" | "s" | "S" | "o" | "a" | "so"))
+}
+
+pub fn parse(arguments: Vec<OsString>) -> Result<Command> {
+    if let [program] = &arguments[..] {
+        let is_mlton = Path::new(program).file_name().is_some_and(|name| name == "mlton");
+        return Ok(Command::Print(if is_mlton { mlton::banner() } else { Cli::command().render_help().to_string() }));
+    }
+    let matches = match Cli::command().try_get_matches_from(mlton::translate(arguments)?) {
+        Ok(matches) => matches,
+        Err(error) if error.use_stderr() => return Err(usage(&error)),
+        Err(help) => return Ok(Command::Print(help.to_string())),
+    };
+    let mut command = Cli::from_arg_matches(&matches).map_err(|error| usage(&error))?.command;
+    if let (
+        Command::Build(compile) | Command::Run { compile, .. } | Command::Check { compile, .. },
+        Some((_, matches)),
+    ) = (&mut command, matches.subcommand())
+    {
+        compile.language.path_variables = path_variables(&compile.language, matches)?;
+    }
+    Ok(command)
+}
+
+fn usage(error: &clap::Error) -> Failure {
+    Failure::new(error.to_string().trim_start_matches("error: ").trim_end())
+}
+
+fn path_variables(language: &Language, matches: &ArgMatches) -> Result<Vec<(String, String)>> {
+    let positions = |option| matches.indices_of(option).into_iter().flatten();
+    let mut variables: Vec<_> = positions("mlb_path_var").zip(language.mlb_path_var.iter().cloned()).collect();
+    for (position, file) in positions("mlb_path_map").zip(&language.mlb_path_map) {
+        variables.extend(values::path_map(file)?.into_iter().map(|variable| (position, variable)));
+    }
+    variables.sort_by_key(|variable| variable.0);
+    Ok(variables.into_iter().map(|variable| variable.1).collect())
+}

@@ -1,0 +1,70 @@
+//! Writes results so that nothing is lost: an output is never one of the inputs, and it appears whole,
+//! by renaming, or not at all.
+
+use crate::failure::{Failure, Result};
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+/// A path that is safe to write to.
+pub struct Destination(PathBuf);
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Data = 0o666,
+    Executable = 0o777,
+}
+
+impl Destination {
+    pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Destination> {
+        let refuse = |reason| Err(Failure::new(format!("cannot write `{}`: {reason}", path.display())));
+        let destination = Destination(path.to_owned());
+        let Ok(existing) = fs::metadata(path) else {
+            return if destination.folder().is_dir() { Ok(destination) } else { refuse("its folder does not exist") };
+        };
+        let is_same =
+            |input| fs::metadata(input).is_ok_and(|it| (it.dev(), it.ino()) == (existing.dev(), existing.ino()));
+        if existing.is_dir() {
+            return refuse("it is a folder").map_err(|failure| failure.hint("name another output with `-o`"));
+        }
+        if inputs.iter().any(is_same) {
+            return refuse("it is one of the inputs");
+        }
+        Ok(destination)
+    }
+
+    fn folder(&self) -> &Path {
+        self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    pub fn write(&self, bytes: &[u8], mode: Mode) -> Result {
+        self.try_write(bytes, mode).map_err(|error| Failure::io("write", &self.0, &error))
+    }
+
+    fn try_write(&self, bytes: &[u8], mode: Mode) -> io::Result<()> {
+        // A device or a pipe, such as `/dev/null`, must stay what it is.
+        if fs::metadata(&self.0).is_ok_and(|existing| !existing.is_file()) {
+            return fs::write(&self.0, bytes);
+        }
+        // So must a link, such as `/dev/stdout`.
+        let target = Destination(self.0.canonicalize().unwrap_or(self.0.clone()));
+        let mut builder = tempfile::Builder::new();
+        let mut file =
+            builder.prefix(".smelt").permissions(Permissions::from_mode(mode as u32)).tempfile_in(target.folder())?;
+        file.as_file_mut().write_all(bytes)?;
+        file.persist(&target.0)?;
+        Ok(())
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough, as `head` has, is no failure.
+pub fn print(text: &str) -> Result {
+    let mut out = io::stdout();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::io("write", "standard output".as_ref(), &error))
+        }
+        _ => Ok(()),
+    }
+}

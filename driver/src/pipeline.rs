@@ -1,0 +1,199 @@
+//! The stages of a compilation, from source text to a linked executable.
+
+use crate::cli::{Compile, Emit};
+use crate::failure::{Failure, Result, tell};
+use crate::link::{Linked, link};
+use crate::output::{Destination, Mode, print};
+use crate::pending::backend;
+use crate::pending::frontend;
+use crate::phases::Phases;
+use crate::{crash, header, messages};
+use smelt_sml_core::{self as core, PrimType, Sources};
+use smelt_sml_frontend::diagnostic::{Code, Diagnostic};
+use smelt_sml_frontend::project;
+use smelt_sml_ssa::{self as ssa, passes};
+use std::path::PathBuf;
+
+const CANNOT_COMPILE: Code = Code(799);
+
+/// What can be switched off in the back end, beside the optimiser's passes.
+const DEFERRED_SPILL: (&str, &str) = ("deferred-spill", "retries a live range before spilling it");
+
+/// What the executable is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Keep,
+    Run,
+}
+
+/// Checks a program. The files that were read are added to `inputs`, whatever the outcome.
+pub fn check(options: &Compile, inputs: &mut Vec<PathBuf>) -> Result {
+    let mut job = Job::start(options);
+    let outcome = job.front_end(options.c.export_header.is_none());
+    inputs.append(&mut job.inputs);
+    job.finish();
+    outcome.map(drop)
+}
+
+/// Compiles a program. Returns its executable if that is to be run.
+pub fn compile(options: &Compile, goal: Goal) -> Result<Option<Linked>> {
+    let mut job = Job::start(options);
+    let outcome = job.all_stages(goal);
+    job.finish();
+    outcome
+}
+
+/// The name and summary of each pass.
+pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    passes::PASSES.iter().map(|pass| (pass.name, pass.summary)).chain([DEFERRED_SPILL])
+}
+
+/// `-stop f`.
+pub fn source_files(options: &Compile) -> Result<String> {
+    let (mut sources, mut diagnostics) = (Sources::new(), vec![]);
+    let options_in_full = project::Options { input: options.program()?.to_owned(), ..project_options(options) };
+    let found = project::source_files(&options_in_full, &mut sources, &mut diagnostics);
+    messages::report(diagnostics, &sources, &options.messages)?;
+    found.ok_or(Failure::Reported)?;
+    Ok(sources.values().map(|file| format!("{}\n", file.name)).collect())
+}
+
+/// `-show path-map`.
+pub fn path_map(options: &Compile) -> String {
+    project::path_map(&project_options(options)).iter().map(|(name, value)| format!("{name} {value}\n")).collect()
+}
+
+fn project_options(options: &Compile) -> project::Options {
+    let language = &options.language;
+    let mut default_types = project::DefaultTypes::default();
+    for &ty in &language.default_type {
+        match ty {
+            PrimType::Int(_) | PrimType::IntInf => default_types.int = ty,
+            PrimType::Word(_) => default_types.word = ty,
+            PrimType::Real(_) => default_types.real = ty,
+            // Each kind of character has one width only.
+            _ => {}
+        }
+    }
+    project::Options {
+        default_types,
+        default_annotations: language.default_ann.clone(),
+        disabled_annotations: language.disable_ann.clone(),
+        path_variables: language.path_variables.clone(),
+        ..project::Options::default()
+    }
+}
+
+struct Job<'a> {
+    options: &'a Compile,
+    phases: Phases,
+    sources: Sources,
+    /// The files that no output may replace.
+    inputs: Vec<PathBuf>,
+}
+
+impl<'a> Job<'a> {
+    fn start(options: &'a Compile) -> Job<'a> {
+        let inputs = options.files.iter().chain(&options.language.mlb_path_map).cloned().collect();
+        Job { options, phases: Phases::start(options.verbose > 0), sources: Sources::new(), inputs }
+    }
+
+    fn finish(self) {
+        if self.options.inspect.stats {
+            self.phases.aside(|| tell(&self.phases.statistics()));
+        }
+        if self.options.inspect.time_passes {
+            self.phases.aside(|| tell(&self.phases.timings()));
+        }
+    }
+
+    fn all_stages(&mut self, goal: Goal) -> Result<Option<Linked>> {
+        let emit = self.options.inspect.emit;
+        let core = self.front_end(false)?.expect("a program without errors has its Core");
+        let output = match &self.options.output {
+            None if goal == Goal::Keep && emit.is_none() => Some(self.options.program()?.with_extension("")),
+            given => given.clone(),
+        };
+        let destination = output.map(|path| Destination::new(&path, &self.inputs)).transpose()?;
+        let put_text = |job: &Job, text: String| match &destination {
+            Some(file) => file.write(text.as_bytes(), Mode::Data).map(|()| None),
+            None => job.phases.aside(|| print(&text)).map(|()| None),
+        };
+        if emit == Some(Emit::Core) {
+            return put_text(self, core.to_string());
+        }
+        let program = self.optimise(core)?;
+        if emit == Some(Emit::Ssa) {
+            return put_text(self, program.to_string());
+        }
+        let code = self.back_end(&program, goal);
+        // The process is about to end, and freeing a large program takes a noticeable time.
+        std::mem::forget(program);
+        if let Some(listing) = code.listing {
+            return put_text(self, listing);
+        }
+        let linked = self.phases.run("linking", || link(&code.object, self.options))?;
+        if let Some(destination) = destination {
+            let executable = std::fs::read(&linked.path).map_err(|error| Failure::io("read", &linked.path, &error))?;
+            destination.write(&executable, Mode::Executable)?;
+        }
+        Ok((goal == Goal::Run).then_some(linked))
+    }
+
+    fn report(&self, diagnostics: Vec<Diagnostic>) -> Result {
+        self.phases.aside(|| messages::report(diagnostics, &self.sources, &self.options.messages))
+    }
+
+    fn front_end(&mut self, check_only: bool) -> Result<Option<core::Program>> {
+        let options = self.options;
+        let project = project::Options { input: options.program()?.to_owned(), check_only, ..project_options(options) };
+        let compilation = self.phases.run("type checking", || frontend::compile(&project));
+        self.sources = compilation.sources;
+        self.inputs.extend(self.sources.values().filter(|file| !file.built_in).map(|file| PathBuf::from(&file.name)));
+        self.report(compilation.diagnostics)?;
+        if let (Some(path), Some(program)) = (&options.c.export_header, &compilation.program) {
+            Destination::new(path, &self.inputs)?.write(header::export_header(program).as_bytes(), Mode::Data)?;
+        }
+        Ok(compilation.program)
+    }
+
+    fn optimise(&mut self, core: core::Program) -> Result<ssa::ir::Program> {
+        let lowered = self.phases.run("lowering", move || ssa::lower::lower(&core));
+        let mut program = lowered.or_else(|error| {
+            self.report(vec![Diagnostic::error(CANNOT_COMPILE, error.message).label(error.span, "")])?;
+            Err(Failure::Reported)
+        })?;
+        let inspect = &self.options.inspect;
+        let options = passes::Options {
+            minimal: self.options.optimisation == 0,
+            verify: inspect.verify,
+            disabled: inspect.disable_pass.clone(),
+            step_limit: inspect.stop_after,
+        };
+        let reports = self.phases.run("optimising", || passes::optimise(&mut program, &options));
+        for report in reports.unwrap_or_else(|fault| crash::report(&format!("pass `{}`", fault.pass), &fault.message)) {
+            self.phases.time_part(report.name, report.time);
+            for (what, count) in report.stats.iter() {
+                self.phases.count(report.name, what, count as u64);
+            }
+        }
+        Ok(program)
+    }
+
+    fn back_end(&mut self, program: &ssa::ir::Program, goal: Goal) -> backend::Output {
+        let inspect = &self.options.inspect;
+        let default_cpu = if goal == Goal::Run { "native" } else { "x86-64-v2" };
+        let options = backend::Options {
+            cpu: self.options.cpu.as_deref().unwrap_or(default_cpu).parse().expect("the option takes known processors"),
+            debug_info: self.options.debug_info,
+            verify: inspect.verify,
+            deferred_spill: !inspect.disable_pass.iter().any(|name| name == DEFERRED_SPILL.0),
+            listing: inspect.emit.is_some(),
+        };
+        let output = self.phases.run("generating code", || backend::compile(program, &self.sources, &options));
+        for &(what, count) in &output.stats {
+            self.phases.count("back end", what, count);
+        }
+        output
+    }
+}
