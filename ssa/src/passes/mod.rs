@@ -3,6 +3,7 @@
 mod contify;
 pub mod dead_functions;
 mod inline;
+mod program;
 mod runner;
 pub mod simplify;
 mod tail_loops;
@@ -38,11 +39,27 @@ pub const PASSES: &[Pass] = &[
     on_program("tail-loops", tail_loops::run, "turn a function's tail calls to itself into jumps"),
     on_program("contify", contify::run, "move functions that return to one place into their callers"),
     on_program("inline-small", inline::run_small, "inline functions that are no larger than a call"),
+    on_program("split-types", program::split_types::run, "give each flow class a type of its own"),
+    on_program("globals", program::globals::run, "forward globals within a function, and make simple refs static"),
+    on_program("constants", program::constants::run, "propagate constants through calls and the heap into static data"),
+    on_program("unused", program::unused::run, "remove parameters, results and fields that nothing needs"),
+    on_program("sums", program::sums::run, "turn small datatypes into a tag and fields, for flattening"),
+    on_program("flatten", program::flatten::run, "hold the fields of tuples in place of pointers to them"),
+    on_program("release-globals", program::release::run, "stop globals from being roots after their last use"),
     on_program("inline", inline::run_full, "inline where the cost model says that it pays"),
 ];
 
 /// The order of the passes.
-const OPTIMISED: &[&str] = &["tail-loops", "simplify", "contify", "inline-small", "contify", "inline", "contify"];
+#[rustfmt::skip]
+const OPTIMISED: &[&str] = &[
+    // Loops and primitives first, so that the whole-program passes see a small program.
+    "tail-loops", "simplify", "contify", "inline-small", "contify",
+    // Flattening exposes the closures and tuples that make inlining pay.
+    "globals", "constants", "unused", "flatten",
+    "inline", "contify",
+    "split-types", "globals", "constants", "unused", "sums", "flatten", "unused",
+    "release-globals",
+];
 
 /// The same under `-O0`.
-const MINIMAL: &[&str] = &["dead-functions"];
+const MINIMAL: &[&str] = &["dead-functions", "release-globals"];

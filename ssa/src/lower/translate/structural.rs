@@ -147,12 +147,28 @@ impl Translator<'_> {
         }
     }
 
+    /// Whether comparing pointers first may save much. For other types it would only force values that could
+    /// have stayed in registers to be allocated.
+    fn may_be_deep(&mut self, ty: Mono) -> bool {
+        match self.types.kind(ty) {
+            Kind::Record(_) => false,
+            Kind::Data(..) => {
+                let constructors = self.types.mentioned_constructors(ty);
+                let fields: Vec<Mono> =
+                    constructors.iter().flat_map(|con| self.types.field_types(con.arg, con.spread)).collect();
+                fields
+                    .into_iter()
+                    .any(|field| matches!(self.structure(field), Structure::Objects | Structure::Vector(_)))
+            }
+            _ => true,
+        }
+    }
+
     fn equal_body(&mut self, ty: Mono) {
         let repr = self.types.repr(ty);
         let (a, b) = (self.code.add_func_param(repr), self.code.add_func_param(repr));
         let [no, yes] = [false, true].map(|answer| self.code.aside(|code| code.ret(Value::bool(answer))));
-        // Skipping this for records lets them be taken apart instead of allocated.
-        if !matches!(self.types.kind(ty), Kind::Record(_)) {
+        if self.may_be_deep(ty) {
             let (same, differ) = (self.same(a, b, repr), self.code.new_block());
             self.code.branch(same, yes, differ);
             self.code.block = differ;

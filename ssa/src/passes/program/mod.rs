@@ -1,0 +1,13 @@
+//! Passes that change how values are held and passed, across the whole program.
+//!
+//! They work on [`slots`]: the places that hold values, joined by the copies between them. A field of a
+//! constructor is one slot for all its objects, which is precise enough because types follow flow classes.
+
+pub mod constants;
+pub mod flatten;
+pub mod globals;
+pub mod release;
+mod slots;
+pub mod split_types;
+pub mod sums;
+pub mod unused;
