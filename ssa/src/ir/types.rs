@@ -83,8 +83,8 @@ pub struct DataDef {
     pub name: Symbol,
     /// A constructor that is in no such list is dead.
     pub cons: Vec<ConId>,
-    /// Whether objects can be told apart, as refs can. Then [`super::Op::New`] makes a fresh object even
-    /// without fields, and no pass may share or copy one. Only such a type has mutable fields.
+    /// Whether objects can be told apart, as refs can. Then no pass may share or copy one. Only such a
+    /// type has mutable fields.
     pub identity: bool,
 }
 
@@ -130,7 +130,6 @@ impl Types {
 
     /// Whether the constructor is written [`super::Value::Nullary`], and never allocated.
     pub fn is_nullary(&self, con: ConId) -> bool {
-        let def = &self.cons[con];
-        def.fields.is_empty() && !self.datas[def.data].identity
+        self.cons[con].fields.is_empty()
     }
 }

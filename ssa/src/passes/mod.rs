@@ -45,6 +45,7 @@ pub const PASSES: &[Pass] = &[
     on_program("unused", program::unused::run, "remove parameters, results and fields that nothing needs"),
     on_program("sums", program::sums::run, "turn small datatypes into a tag and fields, for flattening"),
     on_program("flatten", program::flatten::run, "hold the fields of tuples in place of pointers to them"),
+    on_program("embed-refs", program::embed_refs::run, "move refs into the objects that hold them"),
     on_program("release-globals", program::release::run, "stop globals from being roots after their last use"),
     on_program("inline", inline::run_full, "inline where the cost model says that it pays"),
 ];
@@ -57,7 +58,7 @@ const OPTIMISED: &[&str] = &[
     // Flattening exposes the closures and tuples that make inlining pay.
     "globals", "constants", "unused", "flatten",
     "inline", "contify",
-    "split-types", "globals", "constants", "unused", "sums", "flatten", "unused",
+    "split-types", "globals", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
     "release-globals",
 ];
 

@@ -4,6 +4,7 @@
 //! constructor is one slot for all its objects, which is precise enough because types follow flow classes.
 
 pub mod constants;
+pub mod embed_refs;
 pub mod flatten;
 pub mod globals;
 pub mod release;

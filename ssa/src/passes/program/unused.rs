@@ -60,8 +60,8 @@ fn needed_slots(program: &Program, slots: &Slots) -> EntitySet<Slot> {
             }
             // Objects that differ must not become the same for want of fields.
             if let (Op::Same, [Value::Var(a), b]) | (Op::Same, [b, Value::Var(a)]) = (inst.op, &inst.args[..])
-                && !matches!(b, Value::Nullary(_) | Value::Null(_))
-                && matches!(func.var_types[*a], Type::Data(data) if !decls.types.datas[data].identity)
+                && !matches!(b, Value::Nullary(_))
+                && matches!(func.var_types[*a], Type::Data(_))
             {
                 work.extend(slots.contents(func.var_types[*a], &decls.types));
             }
