@@ -1,0 +1,15 @@
+//! Tests of the `smelt` binary as a user runs it. Most are files: to add one, drop it in a folder.
+//!
+//! `cargo test --test harness -- WORD` runs those whose names contain WORD.
+
+mod command_line;
+mod diagnostics;
+mod lessons;
+mod mutations;
+mod programs;
+mod support;
+
+fn main() {
+    let trials = [programs::trials, diagnostics::trials, lessons::trials, command_line::trials, mutations::trials];
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.iter().flat_map(|find| find()).collect()).exit();
+}

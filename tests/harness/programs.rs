@@ -1,0 +1,64 @@
+//! Whole programs: each `NAME.ok` under `tests/programs` and `examples` is what `NAME.mlb` or `NAME.sml`
+//! must print, on standard output and error together. A `NAME.c` beside it is linked in.
+//!
+//! Each is built optimised and with `-O0`, both under `--verify`, and run in an empty folder. The optimised
+//! one runs again with a collection every few allocations. Comments in the program can adjust this:
+//!
+//! - `(* test flags: -default-type int64 *)` adds options for the compiler;
+//! - `(* test arguments: a 'b c' *)` gives the program arguments;
+//! - `(* test status: 1 *)` expects another exit status than 0;
+//! - `(* test stress: 1000000 *)` sets `SMELT_GC_STRESS`, for a program that the default would slow too much.
+
+use crate::support::{directive, files_under, run, smelt, test_name};
+use libtest_mimic::{Failed, Trial};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use tempfile::TempDir;
+
+const STRESS_BYTES: &str = "4096";
+
+pub fn trials() -> Vec<Trial> {
+    let answers = ["tests/programs", "examples"].into_iter().flat_map(|folder| files_under(folder, &["ok"]));
+    let both_levels = answers.flat_map(|answer| [(answer.clone(), "-O2"), (answer, "-O0")]);
+    both_levels
+        .map(|(answer, level)| Trial::test(format!("{} {level}", test_name(&answer)), move || check(&answer, level)))
+        .collect()
+}
+
+fn check(answer: &Path, level: &str) -> Result<(), Failed> {
+    let beside = |extension| Some(answer.with_extension(extension)).filter(|file| file.exists());
+    let source = beside("mlb").or(beside("sml")).ok_or("there is no program beside the expected output")?;
+    let scratch = TempDir::new()?;
+    let executable = scratch.path().join("program");
+    let mut compile = smelt(source.parent().unwrap());
+    compile.args(["build", "--verify", level, "--default-ann", "allowFFI true", "-o"]).arg(&executable);
+    run(compile.args(directive(&source, "flags")).arg(source.file_name().unwrap()).args(beside("c"))).expect(0);
+
+    let status = directive(&source, "status").first().map_or(Ok(0), |status| status.parse())?;
+    let stress = directive(&source, "stress").pop().unwrap_or(STRESS_BYTES.to_owned());
+    for stress in [None].into_iter().chain((level != "-O0").then_some(Some(stress))) {
+        let folder = TempDir::new()?;
+        let mut program = Command::new(&executable);
+        program.current_dir(&folder).args(directive(&source, "arguments")).env_remove("SMELT_GC_STRESS");
+        let outcome = run(program.envs(stress.iter().map(|bytes| ("SMELT_GC_STRESS", bytes))));
+        let when = stress.map_or(String::new(), |bytes| format!("with SMELT_GC_STRESS={bytes}: "));
+        if let Some(difference) = first_difference(&fs::read(answer)?, &outcome.output) {
+            return Err(format!("{when}{difference}\nexit status: {:?}", outcome.status).into());
+        }
+        if outcome.status != Some(status) {
+            return Err(format!("{when}exit status {:?} instead of {status}", outcome.status).into());
+        }
+    }
+    Ok(())
+}
+
+fn first_difference(expected: &[u8], actual: &[u8]) -> Option<String> {
+    let lines = |text: &[u8]| -> Vec<String> {
+        let lines = text.split_inclusive(|&byte| byte == b'\n').map(|line| line.escape_ascii().to_string());
+        lines.chain(["(the end)".to_owned()]).collect()
+    };
+    let (number, (want, got)) =
+        (1..).zip(lines(expected).into_iter().zip(lines(actual))).find(|(_, pair)| pair.0 != pair.1)?;
+    Some(format!("line {number} differs\nexpected: {want}\n  actual: {got}"))
+}
