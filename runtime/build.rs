@@ -50,7 +50,7 @@ fn c_header() -> String {
         let record = record.to_uppercase();
         lines.extend(fields.iter().enumerate().map(|(i, (name, _))| format!("#define {record}_{name} {}", 8 * i)));
     }
-    lines.push("#else\n#include <stddef.h>\n#include <stdint.h>".into());
+    lines.push("#else\n#include <stddef.h>\n#include <stdint.h>\ntypedef void (*smelt_hook)(void);".into());
     for (record, fields) in records {
         lines.push(format!("struct smelt_{record} {{"));
         lines.extend(fields.iter().map(|(name, c_type)| format!("    {c_type} {};", name.to_lowercase())));

@@ -28,6 +28,7 @@ struct smelt_options {
     bool messages;
     bool summary;
     const char *summary_file;
+    const char *folded_file;
     bool stress;
     size_t stress_bytes;
 };

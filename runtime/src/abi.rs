@@ -94,6 +94,8 @@ record! {
         REQUEST: "size_t",
         /// Not zero if a traced global was set since the last collection.
         GLOBALS_CHANGED: "size_t",
+        /// The exception that was last raised out of a function. Only its bits are compared.
+        RAISED: "uintptr_t",
         /// The allocation pointer while the runtime runs. This and the rest are the runtime's own.
         FRONTIER: "char *",
         /// The limit, whether or not a signal is pending.
@@ -135,10 +137,16 @@ record! {
         RANGES: "const uint32_t *",
         RANGE_COUNT: "size_t",
         /// Four `u32` a place: offsets in `NAMES` of its function and file, its line, and the place of the call
-        /// that it was inlined at.
+        /// that it was inlined at. A place in the Basis has line 0.
         PLACES: "const uint32_t *",
         /// NUL-terminated strings.
         NAMES: "const char *",
+        /// [`super::symbol::PROFILE_TIME`] or [`super::symbol::PROFILE_ALLOC`], which is called before `MAIN`.
+        PROFILER: "smelt_hook",
+        /// For the time profiler, pairs of `u32`, ascending: a code offset, and the bytes between the ML stack
+        /// pointer and the function's return address from there on.
+        DEPTHS: "const uint32_t *",
+        DEPTH_COUNT: "size_t",
     }
 }
 
@@ -157,6 +165,10 @@ pub mod symbol {
     pub const ENTER: &str = "smelt_enter";
     pub const STACK_CAPTURE: &str = "smelt_stack_capture";
     pub const STACK_RESUME: &str = "smelt_stack_resume";
+    pub const PROFILE_TIME: &str = "smelt_profile_time";
+    pub const PROFILE_ALLOC: &str = "smelt_profile_alloc";
+    /// A plain C function without arguments, which the top-level handler calls before it touches the stack.
+    pub const KEEP_BACKTRACE: &str = "smelt_keep_backtrace";
 }
 
 /// Whether an object of this size, header included, is wide: then no field shares the header's word.

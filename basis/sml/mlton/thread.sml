@@ -33,7 +33,8 @@ structure Stack :
     fun arrive thunk = (Critical.leave (); thunk ())
   end
 
-(* Captured as the program starts, so it holds nothing and is as shallow as a stack can be. *)
+(* Captured as the program starts, so it holds nothing and is as shallow as a stack can be. Its only
+   handler is the top level's. *)
 structure EmptyStack :
   sig
     (* Drops the current stack and runs the function, which must not return. *)
@@ -47,7 +48,7 @@ structure EmptyStack :
 
     fun runNext () =
       let val f = !next
-      in next := ignore; (Critical.leave (); f ()) handle e => TopLevel.uncaught e; Stack.unreachable () end
+      in next := ignore; Critical.leave (); f (); Stack.unreachable () end
 
     val empty = let val stack = Stack.captureOnce () in if isNull stack then runNext () else stack end
 

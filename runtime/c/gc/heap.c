@@ -82,10 +82,10 @@ static void trim_old(size_t keep) {
 /* Sets the limit for an empty nursery, of which `request` bytes are promised already. */
 static void reset_limit(size_t request) {
     size_t room = smelt_heap.nursery_bytes - SMELT_RESERVE;
-    smelt_state.true_limit = smelt_heap.nursery + room;
-    if (smelt_options.stress) smelt_state.true_limit = smelt_heap.nursery + min_size(room, smelt_options.stress_bytes) - 1;
-    promised = smelt_state.true_limit + 1 + SMELT_RESERVE;
-    if (smelt_heap.nursery + request + SMELT_RESERVE > promised) promised = smelt_heap.nursery + request + SMELT_RESERVE;
+    if (smelt_heap.sample) room = min_size(room, smelt_heap.until_sample);
+    if (smelt_options.stress) room = min_size(room, smelt_options.stress_bytes);
+    smelt_state.true_limit = smelt_heap.nursery + room - 1;
+    promised = smelt_heap.nursery + max_size(room, request) + SMELT_RESERVE;
     smelt_arm_limit();
 }
 
@@ -103,6 +103,11 @@ static void plan_next_major(size_t incoming) {
     major_threshold = live + min_size(headroom, (smelt_memory_limit - in_use) / 2);
 }
 
+static void count_allocation(size_t bytes) {
+    smelt_statistics.allocated += bytes;
+    if (smelt_heap.sample) smelt_heap.until_sample = smelt_heap.sample(bytes);
+}
+
 static void collect_minor(void) {
     if (smelt_state.frontier > promised)
         smelt_bug("allocation passed the reserved room by %td bytes", smelt_state.frontier - promised);
@@ -116,7 +121,7 @@ static void collect_minor(void) {
     if (used > smelt_heap.nursery_bytes / 2) adapt_nursery(used, work);
 
     size_t promoted = smelt_old_bytes() - old_before;
-    smelt_statistics.allocated += used;
+    count_allocation(used);
     smelt_statistics.promoted += promoted;
     smelt_statistics.max_heap = max_size(smelt_statistics.max_heap, bytes_in_use());
     smelt_pause_end(start, &smelt_statistics.minor);
@@ -180,7 +185,7 @@ char *smelt_allocate(size_t bytes) {
     } else {
         collect(0, bytes, false);
         extend_old(bytes);
-        smelt_statistics.allocated += bytes;
+        count_allocation(bytes);
         top = &smelt_heap.old_top;
     }
     *top += bytes;
@@ -194,7 +199,7 @@ value smelt_allocate_sequence(uint64_t first_word) {
     if (bytes >= LARGE_BYTES) {
         if (smelt_tenured_bytes() + bytes > major_threshold) collect(0, bytes, false);
         ensure_room(0);
-        smelt_statistics.allocated += bytes;
+        count_allocation(bytes);
         return tagged(smelt_large_new(header, length));
     }
     struct object *sequence = (struct object *)smelt_allocate(bytes);

@@ -25,6 +25,9 @@ struct smelt_heap {
     /* Whether a weak pointer has lost its target since finalizers last looked. */
     bool cleared_weak;
     bool has_finalizers;
+    /* For the allocation profiler: is told of bytes allocated, and returns how many may pass until the next time. */
+    size_t (*sample)(size_t bytes);
+    size_t until_sample;
 };
 extern struct smelt_heap smelt_heap;
 
@@ -35,6 +38,7 @@ struct smelt_pauses {
 struct smelt_statistics {
     uint64_t allocated, promoted, last_live, max_live, max_heap;
     struct smelt_pauses minor, major;
+    volatile bool is_collecting;
     /* Processor time costs a system call to read, so it is kept only for programs that ask for it. */
     bool keeps_cpu_time;
     int64_t user_ns, system_ns;

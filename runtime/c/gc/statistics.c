@@ -24,11 +24,13 @@ static struct smelt_stopwatch now(bool with_cpu_time) {
 }
 
 struct smelt_stopwatch smelt_pause_begin(void) {
+    smelt_statistics.is_collecting = true;
     return now(smelt_statistics.keeps_cpu_time || smelt_options.summary);
 }
 
 void smelt_pause_end(struct smelt_stopwatch start, struct smelt_pauses *pauses) {
     struct smelt_stopwatch end = smelt_pause_begin();
+    smelt_statistics.is_collecting = false;
     pauses->count++;
     pauses->total_ns += end.wall_ns - start.wall_ns;
     pauses->longest_ns = max_size(pauses->longest_ns, end.wall_ns - start.wall_ns);

@@ -19,6 +19,7 @@ int main(int argc, char **argv) {
     smelt_parse_options(argc, argv);
     smelt_memory_init();
     smelt_stack_init();
+    if (smelt_program.profiler) smelt_program.profiler();
     smelt_heap_init();
     smelt_run(smelt_program.main);
     smelt_bug("the main function returned");

@@ -68,6 +68,8 @@ static char **parse_group(char **words) {
         } else if (!strcmp(name, "gc-summary-file")) {
             smelt_options.summary = true;
             smelt_options.summary_file = take_value(&words, name);
+        } else if (!strcmp(name, "profile-folded")) {
+            smelt_options.folded_file = take_value(&words, name);
         } else if (!strcmp(name, "stop")) {
             stopped = true;
         } else if (!strcmp(name, "load-world")) {

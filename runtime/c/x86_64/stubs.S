@@ -238,6 +238,7 @@ end_routine smelt_return_barrier
 
 routine smelt_raise
     mov STATE(RAISE_SP), rsp
+    mov STATE(RAISED), rax
 return_address smelt_reraise
     mov rcx, STATE(HANDLER)
     cmp rcx, STATE(BARRIER)

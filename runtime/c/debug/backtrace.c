@@ -1,0 +1,40 @@
+/* Backtraces. A raise only notes its stack pointer, and leaves its frames lying beyond the handler's. The top-level
+ * handler reads them before anything else can overwrite them. */
+
+#include "debug/calls.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define MAX_SHOWN 40
+
+static struct calls uncaught;
+
+void smelt_keep_backtrace(void) {
+    uncaught.count = 0;
+    uncaught.is_cut_short = false;
+    /* The last frame is that of the handler itself. */
+    if (smelt_state.raise_sp) smelt_add_frames(&uncaught, smelt_state.raise_sp, smelt_state.ml_sp - 8, SIZE_MAX);
+}
+
+static void print_call(const char *relation, struct call call) {
+    dprintf(STDERR_FILENO, "  %s %s ", relation, function_of(call.place));
+    if (is_in_basis(call.place)) {
+        dprintf(STDERR_FILENO, "(Basis)");
+    } else {
+        dprintf(STDERR_FILENO, "at %s:%u", file_of(call.place), place_at(call.place)->line);
+    }
+    dprintf(STDERR_FILENO, call.times > 1 ? " (%zu times)\n" : "\n", call.times);
+}
+
+void smelt_print_backtrace(void) {
+    for (size_t i = 0; i < min_size(uncaught.count, MAX_SHOWN); i++) {
+        struct call call = uncaught.items[i];
+        if (i == 0) {
+            print_call("raised in", (struct call){call.place, 1});
+            call.times--;
+        }
+        if (call.times > 0) print_call("called from", call);
+    }
+    if (uncaught.count > MAX_SHOWN) dprintf(STDERR_FILENO, "  ...\n");
+}

@@ -1,0 +1,37 @@
+/* The source-level calls that a stack stands for, inlined ones included. */
+
+#pragma once
+
+#include "stack/stack.h"
+
+#pragma GCC visibility push(hidden)
+
+struct place {
+    uint32_t function, file, line, caller;
+};
+
+static inline const struct place *place_at(uint32_t index) { return (const struct place *)smelt_program.places + index; }
+static inline bool is_in_basis(uint32_t index) { return place_at(index)->line == 0; }
+static inline const char *function_of(uint32_t index) { return smelt_program.names + place_at(index)->function; }
+static inline const char *file_of(uint32_t index) { return smelt_program.names + place_at(index)->file; }
+
+/* Places, from the innermost. A run of calls within the Basis counts as its outermost, which the user wrote; a run
+ * of calls from one place is kept once, with its length. */
+#define MAX_CALLS 128
+struct calls {
+    size_t count;
+    bool is_cut_short;
+    struct call {
+        uint32_t place;
+        size_t times;
+    } items[MAX_CALLS];
+};
+
+/* The second of the last pair whose first is at most the address's code offset, or `otherwise`. */
+uint32_t smelt_look_up_code(const uint32_t *pairs, size_t count, const char *address, uint32_t otherwise);
+/* Adds the calls that the instruction at this address is in. */
+void smelt_add_calls_at(struct calls *calls, const char *address);
+/* Adds those of at most `most` frames, from `frame` up to `end`. It checks each, so they may be damaged. */
+void smelt_add_frames(struct calls *calls, char *frame, char *end, size_t most);
+
+#pragma GCC visibility pop

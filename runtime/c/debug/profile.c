@@ -1,0 +1,110 @@
+/* The profiler. It samples the stack on a timer, or every few kilobytes allocated, and adds each sample to a tree of
+ * calls. A sample's cost belongs to its innermost function outside the Basis. */
+
+#include "debug/calls.h"
+#include "debug/profile.h"
+#include "gc/heap.h"
+#include "x86_64/context.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/time.h>
+
+#define SAMPLE_MICROSECONDS 1000
+#define MEAN_SAMPLE_BYTES (16 * KB)
+/* Deeper frames are left out, which bounds the time that a sample takes. */
+#define MAX_FRAMES 512
+
+struct profile smelt_profile;
+
+/* Finds or adds a child. With the tree full, the cost stays with the parent. */
+static uint32_t child_of(uint32_t parent, uint32_t place) {
+    struct node *nodes = smelt_profile.nodes;
+    for (uint32_t child = nodes[parent].first_child; child != ROOT; child = nodes[child].next_sibling)
+        if (nodes[child].place == place) return child;
+    if (smelt_profile.count == MAX_NODES) return parent;
+    uint32_t child = smelt_profile.count++;
+    nodes[child] = (struct node){.place = place, .parent = parent, .next_sibling = nodes[parent].first_child};
+    return nodes[parent].first_child = child;
+}
+
+static void record(const struct calls *calls, bool in_collector, uint64_t cost) {
+    uint32_t node = ROOT;
+    for (size_t i = calls->count; i-- > 0;) node = child_of(node, calls->items[i].place);
+    if (in_collector) node = child_of(node, COLLECTOR);
+    smelt_profile.nodes[node].cost += cost;
+}
+
+static bool is_compiled_code(const char *address) {
+    return address >= smelt_program.code && address < smelt_program.code_end;
+}
+
+static void add_running_function(struct calls *calls, const char *address, char *sp) {
+    smelt_add_calls_at(calls, address);
+    uint32_t depth = smelt_look_up_code(smelt_program.depths, smelt_program.depth_count, address, 0);
+    smelt_add_frames(calls, sp + depth, smelt_stack.floor, MAX_FRAMES);
+}
+
+static void on_tick(int number, siginfo_t *info, void *context) {
+    (void)number, (void)info;
+    struct calls calls;
+    calls.count = 0;
+    calls.is_cut_short = false;
+    const char *address = interrupted_address(context);
+    char *sp = interrupted_stack_pointer(context);
+    bool on_ml_stack = sp >= smelt_zone(ZONE_STACK) && sp <= smelt_stack.base;
+    if (on_ml_stack && is_compiled_code(address)) {
+        add_running_function(&calls, address, sp);
+    } else if (on_ml_stack) {
+        /* In a stub, which has pushed an unknown amount. */
+        char *end = sp + SAVED_BYTES + 64 < smelt_stack.floor ? sp + SAVED_BYTES + 64 : smelt_stack.floor;
+        while (sp < end && !is_compiled_code(*return_slot(sp))) sp += 8;
+        if (sp < end) add_running_function(&calls, *return_slot(sp) - 1, sp + 8);
+    } else if (smelt_state.c_sp) {
+        /* In C. Compiled code called it either directly, or through a stub and so with a frame to start from. */
+        const char *caller = is_compiled_code(address) ? address : *return_slot(smelt_state.c_sp - 8) - 1;
+        if (is_compiled_code(caller)) {
+            add_running_function(&calls, caller, smelt_state.ml_sp);
+        } else {
+            smelt_add_frames(&calls, smelt_state.ml_sp, smelt_stack.floor, MAX_FRAMES);
+        }
+    }
+    record(&calls, smelt_statistics.is_collecting, 1);
+}
+
+/* The gaps vary, so that samples do not fall in step with a loop. */
+static size_t on_allocation(size_t bytes) {
+    static uint32_t random = 1;
+    struct calls calls = {0};
+    smelt_add_frames(&calls, smelt_state.ml_sp, smelt_stack.floor, MAX_FRAMES);
+    record(&calls, false, bytes);
+    random = random * 1664525 + 1013904223;
+    return MEAN_SAMPLE_BYTES / 2 + (random >> 8) % MEAN_SAMPLE_BYTES;
+}
+
+static void finish(void) {
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    smelt_report_profile();
+}
+
+static void start(void) {
+    /* Untouched pages cost nothing, and a signal handler cannot allocate. */
+    smelt_profile.nodes = calloc(MAX_NODES, sizeof *smelt_profile.nodes);
+    if (!smelt_profile.nodes) smelt_out_of_memory("the profile");
+    smelt_profile.count = 1;
+    atexit(finish);
+}
+
+void smelt_profile_time(void) {
+    start();
+    sigaction(SIGPROF, &(struct sigaction){.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART}, NULL);
+    struct timeval period = {.tv_usec = SAMPLE_MICROSECONDS};
+    setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
+}
+
+void smelt_profile_alloc(void) {
+    start();
+    smelt_profile.counts_bytes = true;
+    smelt_heap.sample = on_allocation;
+    smelt_heap.until_sample = MEAN_SAMPLE_BYTES;
+}
