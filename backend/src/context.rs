@@ -1,0 +1,99 @@
+//! What the compilation of one function knows about the whole program.
+
+use crate::Options;
+use crate::layout::{Form, Layout};
+use crate::limit_checks::{Heap, HeapUse};
+use cranelift_entity::SecondaryMap;
+use smelt_sml_core::CallKind;
+use smelt_sml_regalloc::RegSet;
+use smelt_sml_runtime::abi;
+use smelt_sml_ssa::analysis::{CallGraph, Summaries};
+use smelt_sml_ssa::ir::{FuncId, Inst, Op, Program, SeqId, Value};
+
+/// The largest sequence of constant length that is allocated like any object.
+const INLINE_SEQUENCE_BYTES: u64 = 256;
+
+pub struct Context<'a> {
+    pub program: &'a Program,
+    pub options: &'a Options,
+    pub layout: Layout,
+    pub calls: CallGraph,
+    pub summaries: Summaries,
+    /// The registers that a call of each function may change: all, until it has been compiled.
+    pub written: SecondaryMap<FuncId, RegSet>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(program: &'a Program, options: &'a Options) -> Context<'a> {
+        let calls = CallGraph::new(program);
+        let summaries = Summaries::new(program, &calls);
+        let layout = Layout::new(&program.decls.types);
+        Context { program, options, layout, calls, summaries, written: SecondaryMap::with_default(RegSet::ALL) }
+    }
+
+    /// The functions that a run can reach, in groups. A callee is in an earlier group than its caller,
+    /// unless each calls the other.
+    pub fn schedule(&self) -> Vec<Vec<FuncId>> {
+        let mut reached = SecondaryMap::<FuncId, bool>::new();
+        let mut pending: Vec<FuncId> = self.program.decls.roots().collect();
+        while let Some(func) = pending.pop() {
+            if !std::mem::replace(&mut reached[func], true) {
+                pending.extend(self.calls.callees(func));
+            }
+        }
+        let mut levels = self.calls.levels();
+        levels.iter_mut().for_each(|level| level.retain(|&func| reached[func]));
+        levels
+    }
+
+    /// The size of a new sequence, if it is known and small.
+    pub fn inline_sequence_bytes(&self, seq: SeqId, length: Value) -> Option<u32> {
+        let bytes = abi::sequence_bytes(self.layout.seq(seq).element_bytes, length.as_word()? as u32);
+        (bytes <= INLINE_SEQUENCE_BYTES).then_some(bytes as u32)
+    }
+
+    pub fn heap_use(&self, inst: &Inst) -> HeapUse {
+        match inst.op {
+            Op::New(con) => match self.layout.con(con).form {
+                Form::Boxed { bytes, .. } => HeapUse::Fixed(bytes),
+                _ => HeapUse::None,
+            },
+            Op::WeakNew => HeapUse::Fixed(abi::WEAK_BYTES),
+            Op::SeqNew(seq) => self.inline_sequence_bytes(seq, inst.args[0]).map_or(HeapUse::Collects, HeapUse::Fixed),
+            Op::CCall(id) => match self.program.decls.c_funcs[id].kind {
+                CallKind::Pure | CallKind::Impure => HeapUse::None,
+                CallKind::Runtime | CallKind::Reentrant => HeapUse::Collects,
+            },
+            Op::StackCapture | Op::StackResume | Op::Poll => HeapUse::Collects,
+            _ => HeapUse::None,
+        }
+    }
+
+    /// The view that the limit checks of one function are planned with.
+    pub fn heap(&self, func: FuncId) -> impl Heap {
+        FuncHeap { context: self, func }
+    }
+}
+
+struct FuncHeap<'a> {
+    context: &'a Context<'a>,
+    func: FuncId,
+}
+
+impl Heap for FuncHeap<'_> {
+    fn used_by(&self, inst: &Inst) -> HeapUse {
+        self.context.heap_use(inst)
+    }
+
+    fn may_collect(&self, callee: FuncId) -> bool {
+        self.context.summaries.get(callee).may_collect
+    }
+
+    fn polls_in_loops(&self) -> bool {
+        self.context.program.decls.signal_handler.is_some()
+    }
+
+    fn polls_on_entry(&self) -> bool {
+        self.polls_in_loops() && self.context.calls.is_recursive(self.func)
+    }
+}

@@ -1,0 +1,160 @@
+//! What debuggers and profilers read: unwind tables always, and line tables on request.
+
+use super::elf::{Elf, Place, Referent, Section};
+use super::{Linker, Piece};
+use crate::x64;
+use gimli::write::{
+    Address, AttributeValue, CallFrameInstruction, CommonInformationEntry, DwarfUnit, EhFrame, EndianVec,
+    FrameDescriptionEntry, FrameTable, LineProgram, LineString, RelocateWriter, Relocation, RelocationTarget, Sections,
+};
+use gimli::{Encoding, Format, LittleEndian, Register, SectionId};
+use rustc_hash::FxHashMap;
+use smelt_sml_core::Span;
+use smelt_sml_ssa::ir::{Func, Pos};
+
+const WORD_BYTES: u8 = 8;
+const WELL_FORMED: &str = "the tables are well formed";
+
+/// ML functions save no registers, so a frame is described by where it ends.
+pub fn write_unwind_tables(pieces: &[Piece], elf: &mut Elf) {
+    let encoding = Encoding { format: Format::Dwarf32, version: 1, address_size: WORD_BYTES };
+    let return_address = Register(x64::RETURN_ADDRESS);
+    let mut common = CommonInformationEntry::new(encoding, 1, -(WORD_BYTES as i8), return_address);
+    common.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+    common.add_instruction(CallFrameInstruction::Cfa(Register(x64::AT_ENTRY.register), x64::AT_ENTRY.offset as i32));
+    common.add_instruction(CallFrameInstruction::Offset(return_address, -i32::from(WORD_BYTES)));
+    let mut table = FrameTable::default();
+    let common = table.add_cie(common);
+    for piece in pieces {
+        let mut entry = FrameDescriptionEntry::new(in_code(piece.start), piece.routine.code_end);
+        let mut last = x64::AT_ENTRY;
+        for &(offset, rule) in piece.routine.unwind.iter().filter(|change| change.0 < piece.routine.code_end) {
+            let change = match rule.register == last.register {
+                true => CallFrameInstruction::CfaOffset(rule.offset as i32),
+                false => CallFrameInstruction::Cfa(Register(rule.register), rule.offset as i32),
+            };
+            entry.add_instruction(offset, change);
+            last = rule;
+        }
+        table.add_fde(common, entry);
+    }
+    let mut section = EhFrame(Writer::default());
+    table.write_eh_frame(&mut section).expect(WELL_FORMED);
+    section.0.copy_to(SectionId::EhFrame, elf);
+}
+
+/// One compilation unit, with a subprogram and a sequence of lines for each function.
+pub fn write_line_tables(linker: &Linker, elf: &mut Elf) {
+    let encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: WORD_BYTES };
+    let directory = std::env::current_dir().map_or_else(|_| ".".into(), |path| path.into_os_string().into_encoded_bytes());
+    let main_file = linker.sources.values().rfind(|file| !file.built_in).map_or("program", |file| &file.name);
+    let text = |text: &str| LineString::String(text.into());
+    let mut dwarf = DwarfUnit::new(encoding);
+    dwarf.unit.line_program =
+        LineProgram::new(encoding, Default::default(), LineString::String(directory.clone()), None, text(main_file), None);
+    let root = dwarf.unit.root();
+    let unit = dwarf.unit.get_mut(root);
+    unit.set(gimli::DW_AT_producer, AttributeValue::String(concat!("smelt ", env!("CARGO_PKG_VERSION")).into()));
+    unit.set(gimli::DW_AT_name, AttributeValue::String(main_file.into()));
+    unit.set(gimli::DW_AT_comp_dir, AttributeValue::String(directory));
+    unit.set(gimli::DW_AT_low_pc, AttributeValue::Address(in_code(0)));
+    unit.set(gimli::DW_AT_high_pc, AttributeValue::Udata(linker.code_bytes.into()));
+
+    let mut files = FxHashMap::default();
+    for piece in &linker.pieces {
+        let Some(func) = piece.func else { continue };
+        let subprogram = dwarf.unit.add(root, gimli::DW_TAG_subprogram);
+        let subprogram = dwarf.unit.get_mut(subprogram);
+        subprogram.set(gimli::DW_AT_name, AttributeValue::String(func.name.as_str().into()));
+        subprogram.set(gimli::DW_AT_low_pc, AttributeValue::Address(in_code(piece.start)));
+        subprogram.set(gimli::DW_AT_high_pc, AttributeValue::Udata(piece.routine.code_end.into()));
+        let lines = &mut dwarf.unit.line_program;
+        lines.begin_sequence(Some(in_code(piece.start)));
+        let mut last = None;
+        for &(offset, pos) in &piece.routine.positions {
+            let Some(span) = shown_span(linker, func, pos) else { continue };
+            let source = &linker.sources[span.file];
+            let file = *files.entry(span.file).or_insert_with(|| lines.add_file(text(&source.name), lines.default_directory(), None));
+            let line = source.line(span.start);
+            if last != Some((file, line)) {
+                let row = lines.row();
+                // The first line takes in the code before it.
+                (row.address_offset, row.file, row.line) = (last.map_or(0, |_| offset.into()), file, line.into());
+                lines.generate_row();
+                last = Some((file, line));
+            }
+        }
+        lines.end_sequence(piece.routine.code_end.into());
+    }
+    let mut sections = Sections::new(Writer::default());
+    dwarf.write(&mut sections).expect(WELL_FORMED);
+    let copied: Result<(), std::convert::Infallible> = sections.for_each(|id, section| {
+        section.copy_to(id, elf);
+        Ok(())
+    });
+    let Ok(()) = copied;
+}
+
+/// Code inlined from the Basis, whose source no debugger finds, counts as the line that used it.
+fn shown_span(linker: &Linker, func: &Func, pos: Pos) -> Option<Span> {
+    let chain = std::iter::successors(Some(pos), |pos| pos.inlined.expand().map(|call| func.inlined[call]));
+    let mut spans = chain.filter_map(|pos| pos.site.expand()).map(|site| linker.context.program.decls.sites[site].span);
+    let innermost = spans.clone().next();
+    spans.find(|span| !linker.sources[span.file].built_in).or(innermost)
+}
+
+/// The code section is the only symbol.
+fn in_code(offset: u32) -> Address {
+    Address::Symbol { symbol: 0, addend: offset.into() }
+}
+
+#[derive(Clone)]
+struct Writer {
+    bytes: EndianVec<LittleEndian>,
+    relocations: Vec<Relocation>,
+}
+
+impl Default for Writer {
+    fn default() -> Writer {
+        Writer { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() }
+    }
+}
+
+impl RelocateWriter for Writer {
+    type Writer = EndianVec<LittleEndian>;
+
+    fn writer(&self) -> &Self::Writer {
+        &self.bytes
+    }
+
+    fn writer_mut(&mut self) -> &mut Self::Writer {
+        &mut self.bytes
+    }
+
+    fn relocate(&mut self, relocation: Relocation) {
+        self.relocations.push(relocation);
+    }
+}
+
+impl Writer {
+    fn copy_to(&self, id: SectionId, elf: &mut Elf) {
+        if self.bytes.slice().is_empty() {
+            return;
+        }
+        let alignment = if id == SectionId::EhFrame { WORD_BYTES } else { 1 };
+        let start = elf.append(Section::Dwarf(id), self.bytes.slice(), alignment.into());
+        for relocation in &self.relocations {
+            let section = match relocation.target {
+                RelocationTarget::Symbol(_) => Section::Code,
+                RelocationTarget::Section(id) => Section::Dwarf(id),
+            };
+            let kind = match relocation {
+                Relocation { eh_pe: Some(_), .. } => x64::TO_DATA,
+                Relocation { size: WORD_BYTES, .. } => x64::ABSOLUTE,
+                _ => x64::SECTION_OFFSET,
+            };
+            let referent = Referent::Place(Place { section, offset: 0 });
+            elf.relocate(start.plus(relocation.offset as u32), referent, relocation.addend, kind);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Puts routines, data and tables together as one ELF object.
+//!
+//! References between routines are resolved here, so the system's linker sees only those to data and to C.
+
+mod data;
+mod dwarf;
+mod elf;
+mod tables;
+
+use crate::context::Context;
+use crate::layout::Encoded;
+use crate::routine::{Reference, Routine, Runtime, Target};
+use crate::x64;
+use data::Data;
+use elf::{Elf, Place, Referent, Section};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smelt_sml_core::{Sources, Symbol};
+use smelt_sml_runtime::abi::{self, program};
+use smelt_sml_ssa::ir::{Func, FuncId, Static};
+
+pub struct Linker<'a> {
+    context: &'a Context<'a>,
+    sources: &'a Sources,
+    /// In the order of their addresses.
+    pieces: Vec<Piece<'a>>,
+    /// The index of the piece that each target is.
+    indices: FxHashMap<Target, usize>,
+    /// How many pieces have had each name.
+    namesakes: FxHashMap<Symbol, u32>,
+    code_bytes: u32,
+}
+
+/// A routine in its place.
+struct Piece<'a> {
+    name: String,
+    is_exported: bool,
+    start: u32,
+    /// What its positions belong to.
+    func: Option<&'a Func>,
+    routine: Routine,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(context: &'a Context<'a>, sources: &'a Sources) -> Linker<'a> {
+        let (indices, namesakes) = Default::default();
+        Linker { context, sources, pieces: Vec::new(), indices, namesakes, code_bytes: 0 }
+    }
+
+    pub fn add_function(&mut self, id: FuncId, routine: Routine) {
+        let func = &self.context.program.funcs[id];
+        self.code_bytes = self.code_bytes.next_multiple_of(x64::FUNCTION_ALIGNMENT as u32);
+        self.add(Target::Func(id), func.name, Some(func), routine);
+    }
+
+    /// C calls `entry` by its name, and `body` is the function's [`Target::Export`].
+    pub fn add_export(&mut self, name: Symbol, entry: Routine, id: FuncId, body: Routine) {
+        self.add(Target::Export(id), format!("{name}.from_c").as_str().into(), None, body);
+        self.place(Piece { name: name.to_string(), is_exported: true, start: 0, func: None, routine: entry });
+    }
+
+    pub fn listing(&self) -> String {
+        let text = |piece: &Piece| x64::listing(&piece.name, &piece.routine, |target, at| self.describe(target, at));
+        self.pieces.par_iter().map(text).collect()
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.add_raisers();
+        let mut elf = Elf::new();
+        let overflow_bytes = self.pieces.iter().map(|piece| piece.routine.overflow_bytes).max().unwrap_or(0);
+        let mut data = Data::new(self.context, overflow_bytes, &mut elf);
+        self.write_code(&mut data, &mut elf);
+        let mut record = vec![Field::Number(0); program::FIELDS.len()];
+        let fields = [self.entry_points(&mut elf), data.finish(&mut elf), tables::write(&self, &mut elf)];
+        for (offset, field) in fields.into_iter().flatten() {
+            record[offset as usize / 8] = field;
+        }
+        write_program_record(&record, &mut elf);
+        dwarf::write_unwind_tables(&self.pieces, &mut elf);
+        if self.context.options.debug_info {
+            dwarf::write_line_tables(&self, &mut elf);
+        }
+        elf.finish()
+    }
+
+    /// Later functions of one name are `name.1`, `name.2` and so on.
+    fn add(&mut self, target: Target, name: Symbol, func: Option<&'a Func>, routine: Routine) {
+        let earlier = self.namesakes.entry(name).and_modify(|count| *count += 1).or_default();
+        let name = if *earlier == 0 { name.to_string() } else { format!("{name}.{earlier}") };
+        self.indices.insert(target, self.pieces.len());
+        self.place(Piece { name, is_exported: false, start: 0, func, routine });
+    }
+
+    fn place(&mut self, piece: Piece<'a>) {
+        let start = self.code_bytes;
+        self.code_bytes += piece.routine.bytes.len() as u32;
+        self.pieces.push(Piece { start, ..piece });
+    }
+
+    fn add_raisers(&mut self) {
+        let references = self.pieces.iter().flat_map(|piece| &piece.routine.references);
+        let raised = references.filter_map(|reference| match reference.target {
+            Target::Raiser(exception) => Some(exception),
+            _ => None,
+        });
+        for exception in raised.collect::<IndexSet<Encoded, FxBuildHasher>>() {
+            let target = Target::Raiser(exception);
+            self.add(target, self.describe(target, 0).as_str().into(), None, x64::raiser(exception));
+        }
+    }
+
+    fn start_of(&self, target: Target) -> u32 {
+        self.pieces[self.indices[&target]].start
+    }
+
+    fn write_code(&self, data: &mut Data, elf: &mut Elf) {
+        let mut code = Vec::with_capacity(self.code_bytes as usize);
+        for piece in &self.pieces {
+            code.resize(piece.start as usize, x64::PADDING);
+            code.extend_from_slice(&piece.routine.bytes);
+            elf.define_function(&piece.name, piece.start, piece.routine.bytes.len(), piece.is_exported);
+            for &Reference { offset, target, addend } in &piece.routine.references {
+                let field = piece.start + offset;
+                let mut distance = 0;
+                if let Target::Func(_) | Target::Export(_) | Target::Raiser(_) = target {
+                    distance = self.start_of(target).wrapping_add_signed(addend).wrapping_sub(field);
+                } else {
+                    let (referent, kind) = data.locate(target, elf);
+                    elf.relocate(Place { section: Section::Code, offset: field }, referent, addend.into(), kind);
+                }
+                code[field as usize..][..4].copy_from_slice(&distance.to_le_bytes());
+            }
+        }
+        elf.append(Section::Code, &code, x64::CODE_ALIGNMENT);
+    }
+
+    fn entry_points(&self, elf: &mut Elf) -> Vec<(u32, Field)> {
+        let decls = &self.context.program.decls;
+        let code = |offset| Field::Address(Place { section: Section::Code, offset });
+        let options = format!("{}\0", self.context.options.runtime_options);
+        let mut fields = vec![
+            (program::MAIN, code(self.start_of(Target::Func(decls.main)))),
+            (program::CODE, code(0)),
+            (program::CODE_END, code(self.code_bytes)),
+            (program::OPTIONS, Field::Address(elf.append(Section::ReadOnly, options.as_bytes(), 1))),
+        ];
+        fields.extend(decls.signal_handler.map(|id| (program::SIGNAL_HANDLER, code(self.start_of(Target::Func(id))))));
+        fields
+    }
+
+    /// How a listing shows an offset from a target.
+    fn describe(&self, target: Target, offset: i32) -> String {
+        let decls = &self.context.program.decls;
+        let name = match target {
+            Target::Func(_) | Target::Export(_) => self.pieces[self.indices[&target]].name.clone(),
+            Target::Raiser(Encoded::Pointer(id, _)) => match decls.statics[id] {
+                Static::Object { con, .. } => format!("raise.{}", decls.types.cons[con].name),
+                _ => format!("raise.{id}"),
+            },
+            Target::Raiser(Encoded::Bits(bits)) => format!("raise.{bits:#x}"),
+            Target::Static(id) => id.to_string(),
+            Target::Global(id) => id.to_string(),
+            Target::Literal(bits) => format!("literal.{bits:#x}"),
+            Target::Overflow => "arguments".to_owned(),
+            Target::Runtime(Runtime::State) => return abi::state::FIELDS[offset as usize / 8].0.to_owned(),
+            Target::Runtime(symbol) => symbol.name().to_owned(),
+            Target::CFunc(id) => data::c_name(decls, id).to_owned(),
+            Target::CFuncSlot(id) => format!("{}@got", data::c_name(decls, id)),
+            Target::CSymbolSlot(id) => format!("{}@got", decls.c_symbols[id].name),
+        };
+        if offset == 0 { name } else { format!("{name}{offset:+}") }
+    }
+}
+
+/// A field of the record that tells the runtime about the program.
+#[derive(Clone, Copy)]
+enum Field {
+    Number(usize),
+    Address(Place),
+}
+
+fn write_program_record(fields: &[Field], elf: &mut Elf) {
+    let number = |field: &Field| if let Field::Number(number) = *field { number as u64 } else { 0 };
+    let bytes: Vec<u8> = fields.iter().flat_map(|field| number(field).to_le_bytes()).collect();
+    let start = elf.append(Section::Relocated, &bytes, 8);
+    for (field, offset) in fields.iter().zip((0..).step_by(8)) {
+        if let Field::Address(place) = *field {
+            elf.relocate(start.plus(offset), Referent::Place(place), 0, x64::ABSOLUTE);
+        }
+    }
+    elf.define_data(abi::symbol::PROGRAM, start, bytes.len(), false);
+}

@@ -1,0 +1,112 @@
+//! The machine code of one function, with what the linker, the collector and debuggers need to know of it.
+
+use crate::layout::Encoded;
+use smelt_sml_runtime::abi::symbol;
+use smelt_sml_ssa::ir::{CFuncId, CSymbolId, FuncId, GlobalId, Pos, StaticId};
+
+/// All offsets count from the first byte.
+#[derive(Clone, Debug, Default)]
+pub struct Routine {
+    pub bytes: Vec<u8>,
+    /// Where the instructions end and the jump tables begin.
+    pub code_end: u32,
+    /// How much of [`Target::Overflow`] it writes.
+    pub overflow_bytes: u32,
+    pub references: Vec<Reference>,
+    /// Ascending, like the lists below.
+    pub calls: Vec<CallSite>,
+    /// Each holds until the next.
+    pub positions: Vec<(u32, Pos)>,
+    /// Where the caller's stack pointer is, from each offset on.
+    pub unwind: Vec<(u32, CallerStack)>,
+}
+
+/// A 32-bit field that is to hold the target's address plus the addend, less its own address.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    pub offset: u32,
+    pub target: Target,
+    pub addend: i32,
+}
+
+/// Something whose address is not known until the object is put together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Func(FuncId),
+    /// Code that takes C's arguments to an exported function.
+    Export(FuncId),
+    /// Code that raises this constant, shared by all the places that do.
+    Raiser(Encoded),
+    Static(StaticId),
+    Global(GlobalId),
+    /// Eight read-only bytes.
+    Literal(u64),
+    /// Where arguments and results go that do not fit in registers.
+    Overflow,
+    Runtime(Runtime),
+    /// For a call.
+    CFunc(CFuncId),
+    /// A word that holds the function's address.
+    CFuncSlot(CFuncId),
+    /// A word that holds the symbol's address.
+    CSymbolSlot(CSymbolId),
+}
+
+/// What compiled code uses of the runtime and the C library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Runtime {
+    State,
+    Collect,
+    SequenceNew,
+    Remember,
+    RememberRange,
+    Raise,
+    Reraise,
+    Call,
+    Enter,
+    StackCapture,
+    StackResume,
+    MoveBytes,
+}
+
+impl Runtime {
+    pub fn name(self) -> &'static str {
+        match self {
+            Runtime::State => symbol::STATE,
+            Runtime::Collect => symbol::COLLECT,
+            Runtime::SequenceNew => symbol::SEQUENCE_NEW,
+            Runtime::Remember => symbol::REMEMBER,
+            Runtime::RememberRange => symbol::REMEMBER_RANGE,
+            Runtime::Raise => symbol::RAISE,
+            Runtime::Reraise => symbol::RERAISE,
+            Runtime::Call => symbol::CALL_RUNTIME,
+            Runtime::Enter => symbol::ENTER,
+            Runtime::StackCapture => symbol::STACK_CAPTURE,
+            Runtime::StackResume => symbol::STACK_RESUME,
+            Runtime::MoveBytes => "memmove",
+        }
+    }
+}
+
+/// A call whose frame the runtime may walk.
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    pub returns_to: u32,
+    pub frame: FrameLayout,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FrameLayout {
+    pub bytes: u32,
+    /// A bit for each register that holds a traced value.
+    pub registers: u32,
+    /// The offsets from the stack pointer of the slots that do.
+    pub slots: Vec<u32>,
+}
+
+/// The stack pointer before the call of this function is a register, by its DWARF number, plus an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CallerStack {
+    pub register: u16,
+    pub offset: u32,
+}

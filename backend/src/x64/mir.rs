@@ -1,0 +1,269 @@
+//! Machine code over virtual registers.
+//!
+//! The register allocator sees instructions; each is one or more [`Step`]s here, so that no move comes
+//! between a comparison and its use. An instruction's operands are those of its steps' arguments, in order,
+//! and then its implicit ones. Emission walks both lists together, so arguments need no index.
+//!
+//! A word in a register is always zero-extended to 64 bits.
+
+use super::opcodes::Cond;
+use super::registers::View;
+use crate::flow::BlockFacts;
+use crate::layout::Encoded;
+use crate::routine::{Runtime, Target};
+use cranelift_entity::{EntityRef, SecondaryMap};
+use iced_x86::Code;
+use rustc_hash::FxHashMap;
+use smelt_sml_regalloc::{Block, Class, Constraint, Function, Inst, InstKind, Operand, Reg, RegSet, Role, VReg, ValueKind};
+use smelt_sml_ssa::ir::{Pos, Precision, Width};
+use std::ops::Range;
+
+/// The handler record is at the stack pointer, so a raise lands with the frame in place.
+pub const HANDLER_RECORD_BYTES: u32 = 16;
+
+#[derive(Default)]
+pub struct Mir {
+    pub function: Function,
+    pub facts: SecondaryMap<Block, BlockFacts>,
+    /// For each jump table, the positions of its entries among its block's edges.
+    pub tables: Vec<Vec<u32>>,
+    pub has_handlers: bool,
+    /// The most that a call or return passes in memory.
+    pub overflow_bytes: u32,
+    /// The position given to new steps.
+    pub pos: Pos,
+    steps: Vec<Step>,
+    args: Vec<Arg>,
+    /// For each instruction, where its steps end.
+    step_ends: Vec<u32>,
+    constants: FxHashMap<VReg, Constant>,
+    constant_values: FxHashMap<Constant, VReg>,
+    /// Of the instruction under construction.
+    operands: Vec<Operand>,
+    implicit: Vec<Operand>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub op: Opcode,
+    pub pos: Pos,
+    args: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opcode {
+    /// One machine instruction, with the arguments that its code names.
+    Plain(Code),
+    /// The same, after clearing the vector register that is its first argument.
+    ClearThen(Code),
+    /// No code: the arguments only constrain the allocator.
+    Nothing,
+    /// `(result, address)`: `lea`, or `add` if the result replaces a term.
+    Sum(Width),
+    /// `(value)`
+    CompareWithZero(Width),
+    /// `(result)`: 1 if the condition holds, otherwise 0.
+    Set(Cond),
+    /// `(result, value)`: a move between registers of either class, if the condition holds.
+    MoveIf(Cond),
+    /// `(result)`: the address of a block's code.
+    AddressOf(Block),
+
+    /// `()`, or `(temporary)` if the bytes exceed the reserve.
+    LimitCheck { bytes: u32 },
+    /// `(header address)`: the write barrier of an object.
+    Barrier { tag: u8 },
+    /// `(sequence, index, temporary)`, or with an immediate index `(sequence, index)`.
+    SequenceBarrier,
+    /// A call that has an entry in the frame table.
+    Call(Target),
+    /// A call on the system stack; without a target, of the address in `r11`.
+    CallC(Option<Target>),
+    /// Raises a constant if the condition holds. That needs no registers, so it need not end a block.
+    RaiseIf(Cond, Encoded),
+
+    Jump,
+    /// Takes the first edge if the condition holds, and otherwise the second.
+    Branch(Cond),
+    /// `(index, temporary, temporary)`
+    Table(u32),
+    Return,
+    TailCall(Target),
+    /// Ends a block after a call that does not return.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Arg {
+    /// Read from a register.
+    Use(VReg, View),
+    /// Read from a register or a slot.
+    Any(VReg, View),
+    /// The same, but intact until the instruction ends.
+    LateAny(VReg, View),
+    Def(VReg, View),
+    /// Written before the instruction has read all that it uses.
+    EarlyDef(VReg, View),
+    /// `(result, source)`: read, and replaced by the result.
+    Tied(VReg, VReg, View),
+    /// The same, but the source may change places with the next argument, which is an `Any`.
+    TiedEither(VReg, VReg, View),
+    /// A register that the allocator does not hand out, or that an implicit operand or a clobber holds.
+    Fixed(Reg, View),
+    Imm(i32),
+    Mem(Address),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Address {
+    pub base: Base,
+    /// With its scale: 1, 2, 4 or 8. Never with a symbol.
+    pub index: Option<(VReg, u8)>,
+    pub offset: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Base {
+    None,
+    Value(VReg),
+    Fixed(Reg),
+    Symbol(Target),
+}
+
+/// A value that is made where it is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    /// Of 32 or 64 bits.
+    Word(Width, u64),
+    Real(Precision, u64),
+    Address(Target, i32),
+    /// The word at the target, which never changes.
+    Loaded(Target),
+}
+
+impl Mir {
+    pub fn steps(&self, inst: Inst) -> &[Step] {
+        let start = inst.index().checked_sub(1).map_or(0, |previous| self.step_ends[previous]);
+        &self.steps[start as usize..self.step_ends[inst.index()] as usize]
+    }
+
+    pub fn args(&self, step: &Step) -> &[Arg] {
+        &self.args[step.args.start as usize..step.args.end as usize]
+    }
+
+    pub fn constant_of(&self, value: VReg) -> Constant {
+        self.constants[&value]
+    }
+
+    pub fn constant(&mut self, constant: Constant) -> VReg {
+        *self.constant_values.entry(constant).or_insert_with(|| {
+            let (class, size, storable) = match constant {
+                Constant::Word(Width::W64, bits) => (Class::General, 8, i32::try_from(bits as i64).is_ok()),
+                Constant::Word(..) => (Class::General, 4, true),
+                Constant::Real(Precision::Single, _) => (Class::Vector, 4, true),
+                Constant::Real(Precision::Double, bits) => (Class::Vector, 8, bits == 0),
+                Constant::Address(..) | Constant::Loaded(_) => (Class::General, 8, false),
+            };
+            let value = self.function.add_value(class, size, ValueKind::Constant { storable });
+            self.constants.insert(value, constant);
+            value
+        })
+    }
+
+    /// An instruction of one step.
+    pub fn emit(&mut self, op: impl Into<Opcode>, args: &[Arg]) {
+        self.step(op, args);
+        self.finish(InstKind::Plain, RegSet::EMPTY);
+    }
+
+    /// Adds a step to the instruction under construction.
+    pub fn step(&mut self, op: impl Into<Opcode>, args: &[Arg]) {
+        for &arg in args {
+            self.add_operands(arg);
+        }
+        let start = self.args.len() as u32;
+        self.args.extend_from_slice(args);
+        self.steps.push(Step { op: op.into(), pos: self.pos, args: start..self.args.len() as u32 });
+    }
+
+    /// Makes the instruction under construction read a value in a given register.
+    pub fn reads(&mut self, value: VReg, reg: Reg) {
+        self.implicit.push(Operand::new(value, Role::Use, Constraint::Fixed(reg)));
+    }
+
+    pub fn writes(&mut self, value: VReg, reg: Reg) {
+        self.implicit.push(Operand::new(value, Role::Def, Constraint::Fixed(reg)));
+    }
+
+    pub fn finish(&mut self, kind: InstKind, clobbers: RegSet) {
+        self.operands.append(&mut self.implicit);
+        self.function.push(kind, &self.operands, clobbers);
+        self.operands.clear();
+        self.step_ends.push(self.steps.len() as u32);
+    }
+
+    fn add_operands(&mut self, arg: Arg) {
+        let next = self.operands.len() as u8;
+        let mut add = |value, role, constraint| self.operands.push(Operand::new(value, role, constraint));
+        match arg {
+            Arg::Use(value, _) => add(value, Role::Use, Constraint::Reg),
+            Arg::Any(value, _) => add(value, Role::Use, Constraint::Any),
+            Arg::LateAny(value, _) => add(value, Role::LateUse, Constraint::Any),
+            Arg::Def(value, _) => add(value, Role::Def, Constraint::Reg),
+            Arg::EarlyDef(value, _) => add(value, Role::EarlyDef, Constraint::Reg),
+            Arg::Tied(result, source, _) => {
+                add(result, Role::Def, Constraint::Reuse(next + 1));
+                add(source, Role::Use, Constraint::Reg);
+            }
+            Arg::TiedEither(result, source, _) => {
+                add(result, Role::Def, Constraint::ReuseEither(next + 1, next + 2));
+                add(source, Role::Use, Constraint::Reg);
+            }
+            Arg::Mem(address) => {
+                if let Base::Value(base) = address.base {
+                    add(base, Role::Use, Constraint::Reg);
+                }
+                if let Some((index, _)) = address.index {
+                    add(index, Role::Use, Constraint::Reg);
+                }
+            }
+            Arg::Fixed(..) | Arg::Imm(_) => {}
+        }
+    }
+}
+
+impl From<Code> for Opcode {
+    fn from(code: Code) -> Opcode {
+        Opcode::Plain(code)
+    }
+}
+
+impl Address {
+    pub fn new(base: Base, offset: i32) -> Address {
+        Address { base, index: None, offset }
+    }
+
+    /// A field of the runtime's state.
+    pub fn state(field: u32) -> Address {
+        Address::new(Base::Symbol(Target::Runtime(Runtime::State)), field as i32)
+    }
+
+    pub fn plus(self, bytes: u32) -> Address {
+        Address { offset: self.offset + bytes as i32, ..self }
+    }
+}
+
+impl Constant {
+    pub fn word(width: Width, bits: u64) -> Constant {
+        Constant::Word(width.max(Width::W32), width.truncate(bits))
+    }
+}
+
+impl From<Encoded> for Constant {
+    fn from(encoded: Encoded) -> Constant {
+        match encoded {
+            Encoded::Bits(bits) => Constant::Word(Width::W64, bits),
+            Encoded::Pointer(id, tag) => Constant::Address(Target::Static(id), tag.into()),
+        }
+    }
+}

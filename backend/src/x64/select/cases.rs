@@ -1,0 +1,222 @@
+//! Branches on a word, and on a datatype's constructor.
+//!
+//! A case first separates what it must: immediates from pointers, unless one test of the tag or one
+//! comparison of the low half serves both. What remains is a switch on a word.
+
+use super::Selector;
+use super::conditions::Test;
+use super::operands::{Input, WHOLE};
+use crate::layout::{DEFAULT_TAG, DataLayout, Dispatch, Form, INDEX_SHIFT, size_of};
+use crate::switch::{self, Plan, Span};
+use crate::x64::mir::{Address, Arg, Base, Opcode};
+use crate::x64::opcodes::Cond;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smelt_sml_regalloc::VReg;
+use smelt_sml_runtime::abi;
+use smelt_sml_ssa::ir::Width::{self, W8, W16, W32, W64};
+use smelt_sml_ssa::ir::{BinaryOp, BlockId, ConId, Type, Value};
+
+const TAG_MASK: u64 = abi::TAG_MASK as u64;
+/// Up to so many immediates are compared as they are, without extracting their index.
+const MAX_DIRECT_COMPARISONS: usize = 3;
+/// The share of a chain of tests that is taken to go on to the next one.
+const PASSING_SHARE: f32 = 0.6;
+
+/// The arms of a case for its immediate constructors, or for the others.
+struct Arms {
+    /// Ascending: by index, or by tag.
+    keyed: Vec<(u64, BlockId)>,
+    /// Only if some constructor has no arm.
+    default: Option<BlockId>,
+}
+
+impl Arms {
+    fn new(mut keyed: Vec<(u64, BlockId)>, constructors: usize, default: Option<BlockId>) -> Arms {
+        keyed.sort_unstable();
+        Arms { default: default.filter(|_| keyed.len() < constructors), keyed }
+    }
+
+    fn targets(&self) -> impl Iterator<Item = BlockId> {
+        self.keyed.iter().map(|arm| arm.1).chain(self.default)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.targets().next().is_none()
+    }
+
+    fn sole_target(&self) -> Option<BlockId> {
+        self.targets().next().filter(|&first| self.targets().all(|target| target == first))
+    }
+}
+
+impl Selector<'_> {
+    pub(super) fn switch(&mut self, on: Value, arms: &[(u64, BlockId)], default: Option<BlockId>) {
+        let (width, key) = (size_of(self.type_of(on)), self.value(on));
+        self.follow(&switch::plan(arms, default, width.truncate(u64::MAX)), key, width.max(W32))
+    }
+
+    pub(super) fn case(&mut self, on: Value, arms: &[(ConId, BlockId)], default: Option<BlockId>) {
+        let Type::Data(data) = self.type_of(on) else { unreachable!("a case is on a datatype") };
+        let (layout, value) = (self.context.layout.data(data), self.value(on));
+        let (immediates, others) = self.sort_arms(layout, arms, default);
+        if others.is_empty() {
+            return self.case_of_immediates(value, &immediates.keyed, immediates.default);
+        }
+        if let Some(other) = others.sole_target() {
+            if immediates.default.is_none_or(|default| default == other) {
+                return self.case_of_immediates(value, &immediates.keyed, Some(other));
+            }
+            if let (Dispatch::Transparent, Some(default)) = (layout.dispatch, immediates.default) {
+                let own = |index| immediates.keyed.binary_search_by_key(&index, |arm| arm.0).ok();
+                let arm = |index| (index, own(index).map_or(default, |found| immediates.keyed[found].1));
+                let all: Vec<_> = layout.immediates.clone().map(u64::from).map(arm).collect();
+                return self.case_of_immediates(value, &all, Some(other));
+            }
+        }
+        match (layout.dispatch, immediates.sole_target()) {
+            (Dispatch::TagBit, _) => self.case_of_tag_bits(value, layout, &immediates, &others),
+            (Dispatch::Tag, Some(target)) => {
+                let keyed = [(0, target)].into_iter().chain(others.keyed).collect();
+                self.case_of_pointers(value, layout, &Arms { keyed, ..others })
+            }
+            _ if immediates.is_empty() => self.case_of_pointers(value, layout, &others),
+            _ => {
+                let test = self.test_bits(Cond::Equal, W8, value.into(), Input::word(W8, TAG_MASK));
+                self.two_ways(
+                    test,
+                    |this| this.case_of_immediates(value, &immediates.keyed, immediates.default),
+                    |this| this.case_of_pointers(value, layout, &others),
+                )
+            }
+        }
+    }
+
+    fn sort_arms(&self, layout: &DataLayout, arms: &[(ConId, BlockId)], default: Option<BlockId>) -> (Arms, Arms) {
+        let (mut immediates, mut others) = (Vec::new(), Vec::new());
+        for &(con, target) in arms {
+            match self.context.layout.con(con).form {
+                Form::Immediate { index } => immediates.push((index.into(), target)),
+                Form::Boxed { index, .. } if layout.dispatch == Dispatch::Header => others.push((index.into(), target)),
+                Form::Boxed { tag, .. } | Form::Retagged { tag } => others.push((tag.into(), target)),
+                Form::Transparent if layout.dispatch == Dispatch::Transparent => others.push((0, target)),
+                // The constructor is dead.
+                Form::Transparent => {}
+            }
+        }
+        (Arms::new(immediates, layout.immediates.len(), default), Arms::new(others, layout.others as usize, default))
+    }
+
+    /// Pointers go to the default too: their low half is no multiple of eight.
+    fn case_of_immediates(&mut self, value: VReg, arms: &[(u64, BlockId)], default: Option<BlockId>) {
+        let max = u32::MAX.into();
+        if arms.len() <= MAX_DIRECT_COMPARISONS {
+            let arms: Vec<_> = arms.iter().map(|&(index, target)| (index << INDEX_SHIFT, target)).collect();
+            return self.follow(&switch::plan(&arms, default, max), value, W32);
+        }
+        let index = self.with_constant(BinaryOp::RotateRight, W32, value, INDEX_SHIFT.into());
+        self.follow(&switch::plan(arms, default, max), index, W32)
+    }
+
+    fn case_of_pointers(&mut self, value: VReg, layout: &DataLayout, arms: &Arms) {
+        if let Some(target) = arms.sole_target() {
+            return self.jump(target, &[]);
+        }
+        let (key, max) = if layout.dispatch == Dispatch::Header {
+            let (index, offset) = (self.fresh_word(W16), (abi::CONSTRUCTOR_SHIFT / 8) as i32 - i32::from(DEFAULT_TAG));
+            self.load_into(index, Type::Word(W16), Address::new(Base::Value(value), offset));
+            (index, layout.others - 1)
+        } else {
+            (self.with_constant(BinaryOp::And, W32, value, TAG_MASK), layout.others)
+        };
+        self.follow(&switch::plan(&arms.keyed, arms.default, max.into()), key, W32)
+    }
+
+    fn case_of_tag_bits(&mut self, value: VReg, layout: &DataLayout, immediates: &Arms, others: &Arms) {
+        let unnamed = others.keyed.iter().fold((1 << layout.others) - 1, |tags, arm| tags & !arm.0);
+        let mut masks: Vec<(u64, BlockId)> = Vec::new();
+        for (tags, target) in others.keyed.iter().copied().chain(others.default.map(|default| (unnamed, default))) {
+            match masks.iter_mut().find(|mask| mask.1 == target) {
+                Some(mask) => mask.0 |= tags,
+                None => masks.push((tags, target)),
+            }
+        }
+        let last = if immediates.is_empty() { masks.last().map(|mask| mask.1) } else { immediates.sole_target() };
+        masks.retain(|mask| Some(mask.1) != last);
+        for (index, &(tags, target)) in masks.iter().enumerate() {
+            let test = self.test_bits(Cond::NotEqual, W8, value.into(), Input::word(W8, tags));
+            match last {
+                Some(last) if index + 1 == masks.len() => return self.fork_to(test, target, last),
+                _ => self.leave_if(test, target),
+            }
+        }
+        self.case_of_immediates(value, &immediates.keyed, immediates.default.or(last))
+    }
+
+    fn follow(&mut self, plan: &Plan, key: VReg, width: Width) {
+        match plan {
+            Plan::Goto(Some(target)) => self.jump(*target, &[]),
+            Plan::Goto(None) => self.trap(),
+            Plan::Tests(tests, last) => {
+                for (index, &(span, target)) in tests.iter().enumerate() {
+                    let test = self.test_span(key, width, span);
+                    if index + 1 == tests.len() {
+                        return self.fork_to(test, target, *last);
+                    }
+                    self.leave_if(test, target);
+                }
+                self.jump(*last, &[]);
+            }
+            Plan::Table { low, entries, outside } => self.jump_table(key, width, *low, entries, *outside),
+            Plan::Split { pivot, below, rest } => {
+                let test = self.compare(Cond::Below, width, key.into(), Input::word(width, *pivot));
+                self.two_ways(test, |this| this.follow(below, key, width), |this| this.follow(rest, key, width));
+            }
+        }
+    }
+
+    fn test_span(&mut self, key: VReg, width: Width, Span { low, high }: Span) -> Test {
+        if low == high {
+            return self.compare(Cond::Equal, width, key.into(), Input::word(width, low));
+        }
+        let offset = if low == 0 { key } else { self.with_constant(BinaryOp::Sub, width, key, low) };
+        self.compare(Cond::BelowEqual, width, offset.into(), Input::word(width, high - low))
+    }
+
+    fn jump_table(&mut self, key: VReg, width: Width, low: u64, entries: &[BlockId], outside: Option<BlockId>) {
+        let index = if low == 0 { key } else { self.with_constant(BinaryOp::Sub, width, key, low) };
+        if let Some(outside) = outside {
+            let test = self.compare(Cond::AboveEqual, width, index.into(), Input::word(width, entries.len() as u64));
+            self.leave_if(test, outside);
+        }
+        let mut targets = IndexSet::<BlockId, FxBuildHasher>::default();
+        self.mir.tables.push(entries.iter().map(|&target| targets.insert_full(target).0 as u32).collect());
+        let [start, entry] = [(); 2].map(|()| Arg::EarlyDef(self.fresh_word(W64), WHOLE));
+        self.mir.emit(Opcode::Table(self.mir.tables.len() as u32 - 1), &[Arg::Use(index, WHOLE), start, entry]);
+        for target in targets {
+            let target = self.label(target);
+            self.mir.function.add_edge(target, &[]);
+        }
+    }
+
+    /// Goes to the target if the test holds, and otherwise on in a new block.
+    fn leave_if(&mut self, test: Test, target: BlockId) {
+        let (target, rest) = (self.label(target), self.add_inner_block(PASSING_SHARE));
+        self.fork(test, target, rest);
+        self.start_block(rest, &[]);
+    }
+
+    fn two_ways(
+        &mut self,
+        test: Test,
+        then: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
+        let blocks = [(); 2].map(|()| self.add_inner_block(0.5));
+        self.fork(test, blocks[0], blocks[1]);
+        self.start_block(blocks[0], &[]);
+        then(self);
+        self.start_block(blocks[1], &[]);
+        otherwise(self);
+    }
+}
