@@ -295,9 +295,9 @@ fn sole_field(types: &Types, con: ConId) -> Option<Type> {
 fn is_always_pointer(types: &Types, ty: Type) -> bool {
     match ty {
         Type::Seq(_) => true,
-        Type::Data(data) => types
-            .sole_con(data)
-            .is_some_and(|con| !fits_immediate(types, con) && sole_field(types, con).is_none()),
+        Type::Data(data) => {
+            types.sole_con(data).is_some_and(|con| !fits_immediate(types, con) && sole_field(types, con).is_none())
+        }
         _ => false,
     }
 }

@@ -31,7 +31,7 @@ pub struct Options {
     pub cpu: Cpu,
     /// Adds DWARF line tables. The code is the same.
     pub debug_info: bool,
-    /// Gives the runtime the source position of all code, and not only of calls. The code is the same.
+    /// Gives the runtime the source position of all code, and not only of calls, and lets it find the ML stack from C.
     pub profile: bool,
     /// Checks the limit checks and the register allocation of each function.
     pub verify: bool,
@@ -116,14 +116,16 @@ fn compile_function(id: FuncId, func: &Func, caller: Caller, context: &Context, 
     let frequencies = Frequencies::new(func, &context.program.decls, &cfg, &loops);
     let checks = limit_checks::plan(func, &cfg, &loops, &frequencies, &heap);
     let mir = x64::select(func, caller, Analyses { cfg: &cfg, frequencies: &frequencies, checks: &checks }, context);
-    let allocation = regalloc::allocate(&mir.function, machine, regalloc::Options { defer_spills: options.deferred_spill });
+    let allocation =
+        regalloc::allocate(&mir.function, machine, regalloc::Options { defer_spills: options.deferred_spill });
     if options.verify
-        && let Err(fault) = limit_checks::verify(func, &heap, &checks).and(regalloc::check(&mir.function, machine, &allocation))
+        && let Err(fault) =
+            limit_checks::verify(func, &heap, &checks).and(regalloc::check(&mir.function, machine, &allocation))
     {
         panic!("in the code of {} ({id}): {fault}", func.name);
     }
     Compiled {
-        routine: x64::emit(&mir, &allocation, options.debug_info || options.profile),
+        routine: x64::emit(&mir, &allocation, options),
         written: allocation.written,
         limit_checks: checks.all().len(),
         allocating_blocks: checks.allocating_blocks,
@@ -135,7 +137,8 @@ fn compile_function(id: FuncId, func: &Func, caller: Caller, context: &Context, 
 fn forwarder(name: Symbol, callee: FuncId, program: &Program) -> Func {
     let exported = &program.funcs[callee];
     let mut func = Func::new(name, exported.results.clone());
-    let params: Vec<_> = exported.params().iter().map(|&param| func.var_types.push(exported.var_types[param])).collect();
+    let params: Vec<_> =
+        exported.params().iter().map(|&param| func.var_types.push(exported.var_types[param])).collect();
     let entry = &mut func.blocks[func.entry];
     entry.exit = Exit::TailCall { callee, args: params.iter().map(|&param| param.into()).collect() };
     entry.params = params;

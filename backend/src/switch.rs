@@ -24,8 +24,16 @@ pub enum Plan {
     /// The first span that holds the key decides; the last block is for all other keys.
     Tests(Vec<(Span, BlockId)>, BlockId),
     /// One entry for each key from `low`. `outside` is for other keys, if there can be any.
-    Table { low: u64, entries: Vec<BlockId>, outside: Option<BlockId> },
-    Split { pivot: u64, below: Box<Plan>, rest: Box<Plan> },
+    Table {
+        low: u64,
+        entries: Vec<BlockId>,
+        outside: Option<BlockId>,
+    },
+    Split {
+        pivot: u64,
+        below: Box<Plan>,
+        rest: Box<Plan>,
+    },
 }
 
 /// `arms` ascend, and the key is at most `max`. Without a default, one of them matches.

@@ -16,24 +16,3 @@ pub mod frontend {
         Compilation { sources, diagnostics, program: None }
     }
 }
-
-#[allow(dead_code)]
-pub mod backend {
-    pub struct Options {
-        pub cpu: String,
-        pub debug_info: bool,
-        pub verify: bool,
-        pub deferred_spill: bool,
-        pub listing: bool,
-    }
-
-    pub struct Output {
-        pub object: Vec<u8>,
-        pub listing: Option<String>,
-        pub stats: Vec<(&'static str, u64)>,
-    }
-
-    pub fn compile(_: &smelt_sml_ssa::ir::Program, _: &smelt_sml_core::Sources, _: &Options) -> Output {
-        unimplemented!("the back end")
-    }
-}

@@ -4,10 +4,10 @@ use crate::cli::{Compile, Emit};
 use crate::failure::{Failure, Result, tell};
 use crate::link::{Linked, link};
 use crate::output::{Destination, Mode, print};
-use crate::pending::backend;
 use crate::pending::frontend;
 use crate::phases::Phases;
 use crate::{crash, header, messages};
+use smelt_sml_backend as backend;
 use smelt_sml_core::{self as core, PrimType, Sources};
 use smelt_sml_frontend::diagnostic::{Code, Diagnostic};
 use smelt_sml_frontend::project;
@@ -188,7 +188,13 @@ impl<'a> Job<'a> {
             debug_info: self.options.debug_info,
             verify: inspect.verify,
             deferred_spill: !inspect.disable_pass.iter().any(|name| name == DEFERRED_SPILL.0),
-            listing: inspect.emit.is_some(),
+            profile: self.options.profile.is_some(),
+            runtime_options: self.options.runtime.join(" "),
+            listing: inspect.emit.map(|emit| match emit {
+                Emit::LimitChecks => backend::Listing::LimitChecks,
+                Emit::Cfg => backend::Listing::Cfg,
+                Emit::Core | Emit::Ssa | Emit::Asm => backend::Listing::Asm,
+            }),
         };
         let output = self.phases.run("generating code", || backend::compile(program, &self.sources, &options));
         for &(what, count) in &output.stats {

@@ -107,7 +107,9 @@ impl<'a> Data<'a> {
     /// With its section, if it is mutable.
     fn object(&self, con: ConId, fields: &[Value]) -> (Image, Option<Section>) {
         let Context { layout, program, .. } = self.context;
-        let Form::Boxed { index, bytes, traced, .. } = layout.con(con).form else { unreachable!("{con} has no object") };
+        let Form::Boxed { index, bytes, traced, .. } = layout.con(con).form else {
+            unreachable!("{con} has no object")
+        };
         let mutable = program.decls.types.cons[con].fields.iter().filter(|field| field.mutable);
         let (flags, section) = match mutable.map(|field| layout.is_traced(field.ty)).max() {
             Some(true) => (abi::WATCHED, Some(Section::Watched)),

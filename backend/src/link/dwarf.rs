@@ -46,12 +46,19 @@ pub fn write_unwind_tables(pieces: &[Piece], elf: &mut Elf) {
 /// One compilation unit, with a subprogram and a sequence of lines for each function.
 pub fn write_line_tables(linker: &Linker, elf: &mut Elf) {
     let encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: WORD_BYTES };
-    let directory = std::env::current_dir().map_or_else(|_| ".".into(), |path| path.into_os_string().into_encoded_bytes());
+    let directory =
+        std::env::current_dir().map_or_else(|_| ".".into(), |path| path.into_os_string().into_encoded_bytes());
     let main_file = linker.sources.values().rfind(|file| !file.built_in).map_or("program", |file| &file.name);
     let text = |text: &str| LineString::String(text.into());
     let mut dwarf = DwarfUnit::new(encoding);
-    dwarf.unit.line_program =
-        LineProgram::new(encoding, Default::default(), LineString::String(directory.clone()), None, text(main_file), None);
+    dwarf.unit.line_program = LineProgram::new(
+        encoding,
+        Default::default(),
+        LineString::String(directory.clone()),
+        None,
+        text(main_file),
+        None,
+    );
     let root = dwarf.unit.root();
     let unit = dwarf.unit.get_mut(root);
     unit.set(gimli::DW_AT_producer, AttributeValue::String(concat!("smelt ", env!("CARGO_PKG_VERSION")).into()));
@@ -74,7 +81,9 @@ pub fn write_line_tables(linker: &Linker, elf: &mut Elf) {
         for &(offset, pos) in &piece.routine.positions {
             let Some(span) = shown_span(linker, func, pos) else { continue };
             let source = &linker.sources[span.file];
-            let file = *files.entry(span.file).or_insert_with(|| lines.add_file(text(&source.name), lines.default_directory(), None));
+            let file = *files
+                .entry(span.file)
+                .or_insert_with(|| lines.add_file(text(&source.name), lines.default_directory(), None));
             let line = source.line(span.start);
             if last != Some((file, line)) {
                 let row = lines.row();

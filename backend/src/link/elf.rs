@@ -73,7 +73,8 @@ impl Elf {
             Referent::Named(name) => (self.named(name), 0),
         };
         let (section, addend) = (self.section(field.section), addend + i64::from(offset));
-        let relocation = Relocation { offset: field.offset.into(), symbol, addend, flags: RelocationFlags::Elf { r_type } };
+        let relocation =
+            Relocation { offset: field.offset.into(), symbol, addend, flags: RelocationFlags::Elf { r_type } };
         self.object.add_relocation(section, relocation).expect("ELF takes relocations of its own kinds");
     }
 

@@ -102,7 +102,8 @@ impl<'a> Places<'a> {
         self.sites[id].unwrap_or_else(|| {
             let site = self.decls.sites[id];
             let file = &self.sources[site.span.file];
-            let described = [self.name(site.function.as_str()), self.name(&file.name), file.line(site.span.start)];
+            let line = if file.built_in { 0 } else { file.line(site.span.start) };
+            let described = [self.name(site.function.as_str()), self.name(&file.name), line];
             self.sites[id] = Some(described);
             described
         })

@@ -23,7 +23,12 @@ const MAX_PADDING: u32 = 10;
 pub enum Operand {
     Reg(Register),
     Imm(i32),
-    Mem { base: Register, index: Register, scale: u8, offset: i32 },
+    Mem {
+        base: Register,
+        index: Register,
+        scale: u8,
+        offset: i32,
+    },
     Symbol(Target, i32),
     /// The memory at a label.
     Label(Label),
@@ -154,6 +159,10 @@ impl Assembler {
 
     pub fn jump_out(&mut self, target: Target) {
         self.transfer(Code::Jmp_rel32_64, target);
+    }
+
+    pub fn jump_out_if_equal(&mut self, target: Target) {
+        self.transfer(Code::Je_rel32_64, target);
     }
 
     pub fn align_loop(&mut self) {

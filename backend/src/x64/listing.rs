@@ -10,7 +10,14 @@ use std::fmt::Write;
 struct Names(FxHashMap<u64, String>);
 
 impl SymbolResolver for Names {
-    fn symbol(&mut self, inst: &Instruction, _: u32, operand: Option<u32>, at: u64, _: u32) -> Option<SymbolResult<'_>> {
+    fn symbol(
+        &mut self,
+        inst: &Instruction,
+        _: u32,
+        operand: Option<u32>,
+        at: u64,
+        _: u32,
+    ) -> Option<SymbolResult<'_>> {
         let is_symbolic = matches!(inst.op_kind(operand?), OpKind::Memory | OpKind::NearBranch64);
         self.0.get(&inst.ip()).filter(|_| is_symbolic).map(|name| SymbolResult::with_str(at, name))
     }

@@ -14,7 +14,9 @@ use crate::routine::{Runtime, Target};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
-use smelt_sml_regalloc::{Block, Class, Constraint, Function, Inst, InstKind, Operand, Reg, RegSet, Role, VReg, ValueKind};
+use smelt_sml_regalloc::{
+    Block, Class, Constraint, Function, Inst, InstKind, Operand, Reg, RegSet, Role, VReg, ValueKind,
+};
 use smelt_sml_ssa::ir::{Pos, Precision, Width};
 use std::ops::Range;
 
@@ -70,9 +72,13 @@ pub enum Opcode {
     AddressOf(Block),
 
     /// `()`, or `(temporary)` if the bytes exceed the reserve.
-    LimitCheck { bytes: u32 },
+    LimitCheck {
+        bytes: u32,
+    },
     /// `(header address)`: the write barrier of an object.
-    Barrier { tag: u8 },
+    Barrier {
+        tag: u8,
+    },
     /// `(sequence, index, temporary)`, or with an immediate index `(sequence, index)`.
     SequenceBarrier,
     /// A call that has an entry in the frame table.
@@ -89,6 +95,8 @@ pub enum Opcode {
     Table(u32),
     Return,
     TailCall(Target),
+    /// Passes on the exception in `rax`.
+    Reraise,
     /// Ends a block after a call that does not return.
     End,
 }

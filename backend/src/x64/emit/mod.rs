@@ -7,6 +7,7 @@ use super::assembler::{Assembler, Label, Operand};
 use super::mir::{Address, Arg, Base, HANDLER_RECORD_BYTES, Mir, Opcode, Step};
 use super::opcodes::{self as x86, Cond};
 use super::registers::{R11, RAX, RSP, SAVED_STACK, View};
+use crate::Options;
 use crate::flow::{Content, Flow, NodeId};
 use crate::layout::Encoded;
 use crate::routine::{FrameLayout, Routine, Runtime, Target};
@@ -16,17 +17,16 @@ use slow_paths::SlowPaths;
 use smallvec::SmallVec;
 use smelt_sml_regalloc::{Allocation, Block, Inst, Location, Reg, Slot};
 use smelt_sml_runtime::abi::state;
-use smelt_sml_ssa::ir::Width;
+use smelt_sml_ssa::ir::{Pos, Width};
 
-/// With `all_positions`, every instruction gets its source position, and not only the calls.
-pub fn emit(mir: &Mir, allocation: &Allocation, all_positions: bool) -> Routine {
+pub fn emit(mir: &Mir, allocation: &Allocation, options: &Options) -> Routine {
     let flow = Flow::new(&mir.function, &mir.facts, allocation);
     let slots_start = if mir.has_handlers { HANDLER_RECORD_BYTES } else { 0 };
     let mut emitter = Emitter {
         mir,
         allocation,
         flow: &flow,
-        all_positions,
+        options,
         slots_start,
         asm: Assembler::new(),
         depth: 0,
@@ -66,7 +66,7 @@ struct Emitter<'a> {
     mir: &'a Mir,
     allocation: &'a Allocation,
     flow: &'a Flow,
-    all_positions: bool,
+    options: &'a Options,
     /// The offset of the spill area in the frame.
     slots_start: u32,
     asm: Assembler,
@@ -103,7 +103,7 @@ impl Emitter<'_> {
         for inst in mir.function.insts(block) {
             let steps = mir.steps(inst);
             let reads_flags = matches!(steps[0].op, Opcode::Branch(_) | Opcode::Set(_) | Opcode::MoveIf(_));
-            if self.all_positions {
+            if self.options.debug_info || self.options.profile {
                 self.asm.set_position(steps[0].pos);
             }
             self.moves(allocation.moves_before(inst), reads_flags);
@@ -145,10 +145,12 @@ impl Emitter<'_> {
             Opcode::Barrier { tag } => self.barrier(operands[0], tag),
             Opcode::SequenceBarrier => self.sequence_barrier(operands),
             Opcode::RaiseIf(cond, exception) => self.raise_if(cond, exception, step.pos),
-            Opcode::Call(target) => {
-                self.asm.set_position(step.pos);
-                self.asm.call(target);
-                self.asm.record_frame(self.frame_layout(inst));
+            Opcode::Call(target) => self.call(target, inst, step.pos),
+            Opcode::Reraise => {
+                // An exception that came by a jump has no site yet.
+                self.asm.ins(Code::Cmp_r64_rm64, &[whole(RAX), state_field(state::RAISED)]);
+                self.asm.jump_out_if_equal(Target::Runtime(Runtime::Reraise));
+                self.call(Target::Runtime(Runtime::Raise), inst, step.pos);
             }
             Opcode::CallC(target) => self.call_c(target),
             Opcode::Return => self.leave(),
@@ -271,7 +273,9 @@ impl Emitter<'_> {
             Operand::Mem { base, index: Register::None, offset, .. } if base == own => {
                 self.asm.ins(x86::ADD.with_imm(width, offset), &[result, Operand::Imm(offset)]);
             }
-            Operand::Mem { base, index, scale: 1, offset: 0 } if base != Register::None && [base, index].contains(&own) => {
+            Operand::Mem { base, index, scale: 1, offset: 0 }
+                if base != Register::None && [base, index].contains(&own) =>
+            {
                 let other = general(Operand::Reg(if base == own { index } else { base }));
                 self.asm.ins(x86::ADD.reg_rm[width], &[result, part(other, width)]);
             }
@@ -304,7 +308,16 @@ impl Emitter<'_> {
         self.asm.bind(done);
     }
 
+    fn call(&mut self, target: Target, inst: Inst, pos: Pos) {
+        self.asm.set_position(pos);
+        self.asm.call(target);
+        self.asm.record_frame(self.frame_layout(inst));
+    }
+
     fn call_c(&mut self, target: Option<Target>) {
+        if self.options.profile {
+            self.asm.ins(Code::Mov_rm64_r64, &[state_field(state::ML_SP), whole(RSP)]);
+        }
         self.asm.ins(Code::Mov_r64_rm64, &[whole(SAVED_STACK), whole(RSP)]);
         self.asm.set_stack_depth(SAVED_STACK, self.depth);
         self.asm.ins(Code::Mov_r64_rm64, &[whole(RSP), state_field(state::C_SP)]);

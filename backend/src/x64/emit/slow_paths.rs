@@ -83,8 +83,7 @@ impl Emitter<'_> {
                     if bytes > abi::RESERVE {
                         self.asm.ins(Code::Mov_rm64_imm32, &[state_field(state::REQUEST), Operand::Imm(bytes as i32)]);
                     }
-                    self.asm.call(Target::Runtime(Runtime::Collect));
-                    self.asm.record_frame(self.frame_layout(inst));
+                    self.call(Target::Runtime(Runtime::Collect), inst, pos);
                     self.asm.jump(back);
                 }
                 Work::Remember { header, tag, back } => {

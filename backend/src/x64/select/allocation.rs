@@ -55,7 +55,8 @@ impl<'a> Selector<'a> {
             let field = self.value(field);
             let field = self.resize(W32, W64, false, field.into());
             let field = self.with_constant(BinaryOp::ShiftLeft, W64, field, (8 * offset).into());
-            word = if word.bits() == Some(0) { field } else { self.binary(BinaryOp::Add, W64, field.into(), word) }.into();
+            word =
+                if word.bits() == Some(0) { field } else { self.binary(BinaryOp::Add, W64, field.into(), word) }.into();
         }
         self.reg(word)
     }
@@ -87,7 +88,8 @@ impl<'a> Selector<'a> {
         if let (Some(bytes), Some(length)) = (self.context.inline_sequence_bytes(seq, length), length.as_word()) {
             let elements = if layout.traced > 0 { length as u32 } else { 0 };
             let starts = (0..elements).map(|index| abi::BODY_OFFSET + index * layout.element_bytes);
-            let nulls = starts.flat_map(|start| (0..layout.traced).map(move |field| (Value::Word(W64, 0), start + 8 * field)));
+            let nulls =
+                starts.flat_map(|start| (0..layout.traced).map(move |field| (Value::Word(W64, 0), start + 8 * field)));
             return self.allocate(layout.header(length as u32), bytes, DEFAULT_TAG, nulls);
         }
         let first_word = match self.extended(W32, W64, false, self.input(length)) {

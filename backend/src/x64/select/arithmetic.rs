@@ -46,12 +46,25 @@ impl<'a> Selector<'a> {
     }
 
     /// Puts what can be an immediate or a memory operand second, if the operands commute.
-    pub(super) fn in_best_order(&self, op: BinaryOp, width: Width, a: Input<'a>, b: Input<'a>) -> (Input<'a>, Input<'a>) {
+    pub(super) fn in_best_order(
+        &self,
+        op: BinaryOp,
+        width: Width,
+        a: Input<'a>,
+        b: Input<'a>,
+    ) -> (Input<'a>, Input<'a>) {
         let merit = |input: Input<'a>| (input.bits().is_some(), self.as_load(input, width).is_some());
         if op.is_commutative() && merit(a) > merit(b) { (b, a) } else { (a, b) }
     }
 
-    pub(super) fn prepare_alu(&mut self, op: BinaryOp, width: Width, result: VReg, a: Input<'a>, b: Input<'a>) -> Prepared {
+    pub(super) fn prepare_alu(
+        &mut self,
+        op: BinaryOp,
+        width: Width,
+        result: VReg,
+        a: Input<'a>,
+        b: Input<'a>,
+    ) -> Prepared {
         let (alu, view) = (alu_of(op), width.into());
         if op == BinaryOp::Sub && a.bits() == Some(0) {
             return (x86::NEG[width], [Arg::Tied(result, self.reg(b), view)][..].into());
@@ -128,7 +141,10 @@ impl<'a> Selector<'a> {
         let product = match b.bits() {
             Some(factor @ (2 | 3 | 5 | 9)) => {
                 let a = self.reg(a);
-                self.compute_address(wide, Address { base: Base::Value(a), index: Some((a, factor as u8 - 1)), offset: 0 })
+                self.compute_address(
+                    wide,
+                    Address { base: Base::Value(a), index: Some((a, factor as u8 - 1)), offset: 0 },
+                )
             }
             Some(factor) if factor.is_power_of_two() => {
                 return self.with_constant(BinaryOp::ShiftLeft, width, a, factor.ilog2().into());

@@ -21,7 +21,8 @@ impl<'a> Selector<'a> {
         let callee = &self.decls.c_funcs[id];
         let (pointer, args) = inst.args.split_at(usize::from(callee.name.is_none()));
         let pointer = pointer.first().map(|&pointer| self.value(pointer));
-        let args: SmallVec<[VReg; 6]> = args.iter().zip(&callee.params).map(|(&arg, &ty)| self.argument(arg, ty)).collect();
+        let args: SmallVec<[VReg; 6]> =
+            args.iter().zip(&callee.params).map(|(&arg, &ty)| self.argument(arg, ty)).collect();
         let collects = matches!(callee.kind, CallKind::Runtime | CallKind::Reentrant);
         if collects {
             self.reach_collection_point();

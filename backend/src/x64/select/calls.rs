@@ -55,7 +55,9 @@ impl<'a> Selector<'a> {
             let value = self.value(arg);
             match self.place(&mut convention, value) {
                 Passed::In(reg) => in_registers.push((value, reg)),
-                Passed::At(offset) => self.store_at(Address::new(OVERFLOW_AREA, offset), self.type_of(arg), self.input(arg)),
+                Passed::At(offset) => {
+                    self.store_at(Address::new(OVERFLOW_AREA, offset), self.type_of(arg), self.input(arg))
+                }
             }
         }
         self.mir.overflow_bytes = self.mir.overflow_bytes.max(convention.memory_bytes);
@@ -67,7 +69,13 @@ impl<'a> Selector<'a> {
         convention.place(info.class, info.size)
     }
 
-    pub(super) fn call(&mut self, callee: FuncId, args: &[Value], ret: Option<BlockId>, handler: Option<BlockId>) -> Option<BlockId> {
+    pub(super) fn call(
+        &mut self,
+        callee: FuncId,
+        args: &[Value],
+        ret: Option<BlockId>,
+        handler: Option<BlockId>,
+    ) -> Option<BlockId> {
         let effects = self.context.summaries.get(callee);
         let handler = handler.filter(|_| effects.may_raise);
         let landing = handler.map(|handler| self.install_handler(handler));
@@ -125,7 +133,7 @@ impl<'a> Selector<'a> {
 
     pub(super) fn reraise(&mut self, exception: Value) {
         self.pass(&[exception]);
-        self.mir.emit(Opcode::TailCall(Target::Runtime(Runtime::Reraise)), &[]);
+        self.mir.emit(Opcode::Reraise, &[]);
     }
 
     /// Gives the block at which a raise will land.

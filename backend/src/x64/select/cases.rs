@@ -206,12 +206,7 @@ impl Selector<'_> {
         self.start_block(rest, &[]);
     }
 
-    fn two_ways(
-        &mut self,
-        test: Test,
-        then: impl FnOnce(&mut Self),
-        otherwise: impl FnOnce(&mut Self),
-    ) {
+    fn two_ways(&mut self, test: Test, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
         let blocks = [(); 2].map(|()| self.add_inner_block(0.5));
         self.fork(test, blocks[0], blocks[1]);
         self.start_block(blocks[0], &[]);

@@ -37,7 +37,9 @@ impl<'a> Selector<'a> {
     /// Whether a truth value is true.
     pub(super) fn test(&mut self, cond: Value) -> Test {
         match self.input(cond) {
-            Input::Deferred(inst) if matches!(inst.op, Op::Compare(..) | Op::Overflows(..) | Op::RealCompare(..) | Op::Same) => {
+            Input::Deferred(inst)
+                if matches!(inst.op, Op::Compare(..) | Op::Overflows(..) | Op::RealCompare(..) | Op::Same) =>
+            {
                 self.test_of(inst)
             }
             input => self.compare(Cond::NotEqual, Width::W8, input, Input::word(Width::W8, 0)),
@@ -150,7 +152,8 @@ impl<'a> Selector<'a> {
         let (a, b, test) = (self.value(a), self.value(b), self.test(cond));
         // The operand that is replaced had better be a constant, or the newer value, which is likelier to die.
         let is_constant = |value| self.mir.function.value(value).is_constant();
-        let (moved, kept, test) = if (is_constant(a), a) > (is_constant(b), b) { (b, a, test.negated()) } else { (a, b, test) };
+        let (moved, kept, test) =
+            if (is_constant(a), a) > (is_constant(b), b) { (b, a, test.negated()) } else { (a, b, test) };
         let (view, moved) = match ty {
             Type::Real(_) => (View::Xmm, Arg::Use(moved, View::Xmm)),
             _ => (held(size_of(ty)).into(), Arg::Any(moved, held(size_of(ty)).into())),

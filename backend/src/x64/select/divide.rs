@@ -30,7 +30,8 @@ impl<'a> Selector<'a> {
         if op == RemUnsigned && magnitude.is_power_of_two() {
             return self.with_constant(And, width, a, magnitude - 1);
         }
-        let quotient = if signed { self.signed_quotient(width, a, magnitude) } else { self.quotient(width, a, magnitude) };
+        let quotient =
+            if signed { self.signed_quotient(width, a, magnitude) } else { self.quotient(width, a, magnitude) };
         match wants_quotient {
             true if is_negative => self.unary(UnaryOp::Neg, width, quotient.into()),
             true => quotient,

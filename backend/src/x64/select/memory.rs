@@ -42,7 +42,9 @@ impl<'a> Selector<'a> {
 
     pub(super) fn header(&mut self, object: Value, tag: u8) -> Address {
         match self.input(object) {
-            Input::Constant(Constant::Address(target, offset)) => Address::new(Base::Symbol(target), offset - i32::from(tag)),
+            Input::Constant(Constant::Address(target, offset)) => {
+                Address::new(Base::Symbol(target), offset - i32::from(tag))
+            }
             object => Address::new(Base::Value(self.reg(object)), -i32::from(tag)),
         }
     }
@@ -70,7 +72,11 @@ impl<'a> Selector<'a> {
         }
         self.scaled_indices.get(&(index, factor)).copied().unwrap_or_else(|| {
             // An address reads the whole of a register, but other instructions might read a slot.
-            let wide = if matches!(factor, 2 | 3 | 5 | 9) { index } else { self.resize(Width::W32, Width::W64, false, index.into()) };
+            let wide = if matches!(factor, 2 | 3 | 5 | 9) {
+                index
+            } else {
+                self.resize(Width::W32, Width::W64, false, index.into())
+            };
             let product = self.with_constant(BinaryOp::Mul, Width::W64, wide, factor.into());
             self.scaled_indices.insert((index, factor), product);
             product
@@ -133,7 +139,8 @@ impl<'a> Selector<'a> {
 
     pub(super) fn store_at(&mut self, address: Address, ty: Type, value: Input<'a>) {
         let width = size_of(ty);
-        let as_word = if let Input::Constant(Constant::Real(_, bits)) = value { Input::word(width, bits) } else { value };
+        let as_word =
+            if let Input::Constant(Constant::Real(_, bits)) = value { Input::word(width, bits) } else { value };
         let (code, value) = match (as_word.imm(width), ty) {
             (Some(imm), _) => (x86::STORE_IMM[width], Arg::Imm(imm)),
             (None, Type::Real(precision)) => (x86::REAL_STORE[precision], Arg::Use(self.reg(value), View::Xmm)),
@@ -149,7 +156,9 @@ impl<'a> Selector<'a> {
         let reads_place = |operand: usize| {
             self.as_load(self.input(update.args[operand]), width).is_some_and(|load| {
                 let is_same_field = match (load.op, store.op) {
-                    (Op::Load(_, read), Op::Store(_, written)) | (Op::SeqLoad(_, read), Op::SeqStore(_, written)) => read == written,
+                    (Op::Load(_, read), Op::Store(_, written)) | (Op::SeqLoad(_, read), Op::SeqStore(_, written)) => {
+                        read == written
+                    }
                     _ => false,
                 };
                 is_same_field && load.args[..] == *place
@@ -194,7 +203,8 @@ impl<'a> Selector<'a> {
         match index.imm(Width::W32) {
             Some(index) => self.mir.emit(Opcode::SequenceBarrier, &[sequence, Arg::Imm(index)]),
             None => {
-                let args = [sequence, Arg::Use(self.reg(index), LOW_HALF), Arg::EarlyDef(self.fresh_word(Width::W64), WHOLE)];
+                let args =
+                    [sequence, Arg::Use(self.reg(index), LOW_HALF), Arg::EarlyDef(self.fresh_word(Width::W64), WHOLE)];
                 self.mir.emit(Opcode::SequenceBarrier, &args);
             }
         }

@@ -21,7 +21,7 @@ use super::opcodes::Cond;
 use crate::context::Context;
 use crate::flow::BlockFacts;
 use crate::layout::Encoded;
-use crate::limit_checks::Checks;
+use crate::limit_checks::{Checks, HeapUse};
 use crate::routine::Target;
 use conditions::Test;
 use cranelift_entity::SecondaryMap;
@@ -135,7 +135,13 @@ impl<'a> Selector<'a> {
                 let inst = block.body.get(index);
                 self.mir.pos = inst.map_or(block.pos, |inst| inst.pos);
                 while let Some(check) = checks.next_if(|check| check.before as usize == index) {
+                    // The allocation profiler blames the check's position.
+                    let allocation =
+                        block.body[index..].iter().find(|inst| self.context.heap_use(inst) != HeapUse::None);
+                    let own = self.mir.pos;
+                    self.mir.pos = allocation.map_or(own, |inst| inst.pos);
                     self.limit_check(check.bytes);
+                    self.mir.pos = own;
                 }
                 if let Some(inst) = inst {
                     self.statement(inst);

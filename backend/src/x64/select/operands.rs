@@ -104,7 +104,9 @@ impl<'a> Selector<'a> {
     pub(super) fn real_source(&mut self, input: Input<'a>) -> Arg {
         match (input, self.as_load(input, Width::W32)) {
             (_, Some(load)) => Arg::Mem(self.address(load)),
-            (Input::Constant(Constant::Real(_, bits)), _) => Arg::Mem(Address::new(Base::Symbol(Target::Literal(bits)), 0)),
+            (Input::Constant(Constant::Real(_, bits)), _) => {
+                Arg::Mem(Address::new(Base::Symbol(Target::Literal(bits)), 0))
+            }
             _ => Arg::Any(self.reg(input), View::Xmm),
         }
     }

@@ -93,7 +93,9 @@ impl<'a> Plan<'a> {
     fn find_aliases(&mut self, func: &Func, cfg: &Cfg, context: &Context) {
         for inst in cfg.rpo().iter().flat_map(|&block| &func.blocks[block].body) {
             let is_alias = match inst.op {
-                Op::SeqFreeze | Op::IntInfToBits | Op::IntInfFromBits | Op::IntInfToLimbs(_) | Op::IntInfFromLimbs => true,
+                Op::SeqFreeze | Op::IntInfToBits | Op::IntInfFromBits | Op::IntInfToLimbs(_) | Op::IntInfFromLimbs => {
+                    true
+                }
                 Op::New(con) | Op::Field(con, _) => {
                     context.layout.con(con).form == Form::Transparent && !inst.args.is_empty()
                 }

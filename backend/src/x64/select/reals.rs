@@ -38,7 +38,8 @@ impl Selector<'_> {
 
     fn real_binary(&mut self, scalar: &x86::Scalar, commutes: bool, precision: Precision, args: &[Value]) -> VReg {
         let [a, b] = [args[0], args[1]].map(|arg| self.input(arg));
-        let in_memory = |input| matches!(input, super::operands::Input::Constant(_)) || self.as_load(input, Width::W32).is_some();
+        let in_memory =
+            |input| matches!(input, super::operands::Input::Constant(_)) || self.as_load(input, Width::W32).is_some();
         let (a, b) = if commutes && in_memory(a) && !in_memory(b) { (b, a) } else { (a, b) };
         let (a, b, result) = (self.reg(a), self.real_source(b), self.fresh(Type::Real(precision)));
         match self.context.options.cpu {
@@ -88,7 +89,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn real_from_bits(&mut self, precision: Precision, a: Value) -> VReg {
-        let (a, result) = (self.source(self.input(a), size_of(Type::Real(precision))), self.fresh(Type::Real(precision)));
+        let (a, result) =
+            (self.source(self.input(a), size_of(Type::Real(precision))), self.fresh(Type::Real(precision)));
         self.mir.emit(x86::FROM_BITS[precision], &[Arg::Def(result, Xmm), a]);
         result
     }
