@@ -16,13 +16,18 @@ pub struct Text<'a> {
 #[derive(Default)]
 pub struct Frame {
     pub opener: Option<usize>,
-    pub after_in: bool,
+    /// Its `in`, once that has come.
+    pub middle: Option<usize>,
     /// The first token of the declaration under way.
     pub declaration: Option<usize>,
     /// Each `if`, `case` and `while` that awaits its `else`, `of` or `do`.
     pub pending: Vec<usize>,
     /// An opener within this frame, and an `end` that closed it but is indented less.
-    pub misaligned: Option<(usize, usize)>,
+    pub late_end: Option<(usize, usize)>,
+    /// The same, for an `end` that is indented more.
+    pub early_end: Option<(usize, usize)>,
+    /// The first declaration that is not indented under the opener, though the one before it is.
+    pub outdented: Option<usize>,
 }
 
 impl<'a> Text<'a> {
@@ -85,6 +90,11 @@ impl<'a> Text<'a> {
         self.column(at) == self.indentation(at)
     }
 
+    /// Whether a token's place on the page puts it within what `opener` opens.
+    pub fn is_under(&self, at: usize, opener: usize) -> bool {
+        !self.starts_line(at) || self.column(at) > self.indentation(opener)
+    }
+
     /// Whether a token begins a declaration or specification. A `do` may belong to a `while`, so it does not count.
     pub fn starts_declaration(&self, at: usize) -> bool {
         use Kind::*;
@@ -105,12 +115,18 @@ impl<'a> Text<'a> {
             let is_do_declaration = token.kind == Kind::Do && frame.pending.is_empty();
             let is_top_expression = frame.opener.is_none() && frame.declaration.is_none();
             if self.starts_declaration(at) || is_do_declaration || is_top_expression {
+                if let (Some(opener), Some(previous)) = (frame.opener, frame.declaration)
+                    && self.is_under(previous, opener)
+                    && !self.is_under(at, opener)
+                {
+                    frame.outdented.get_or_insert(at);
+                }
                 frame.declaration = Some(at);
             }
             match token.kind {
                 Kind::If | Kind::Case | Kind::While => frame.pending.push(at),
                 Kind::Else | Kind::Of | Kind::Do => drop(frame.pending.pop()),
-                Kind::In => (frame.after_in, frame.declaration) = (true, None),
+                Kind::In => (frame.middle, frame.declaration) = (Some(at), None),
                 Kind::Semicolon if !self.ends_foreign(at, frame.declaration) => frame.declaration = None,
                 kind if closer_of(kind).is_some() => frames.push(Frame { opener: Some(at), ..Frame::default() }),
                 kind if is_closer(kind) => self.close(&mut frames, at),
@@ -121,13 +137,17 @@ impl<'a> Text<'a> {
     }
 
     fn close(&self, frames: &mut Vec<Frame>, closer: usize) {
-        let Some(Frame { opener: Some(opener), misaligned, .. }) = frames.pop_if(|frame| frame.opener.is_some()) else {
+        let Some(Frame { opener: Some(opener), late_end, .. }) = frames.pop_if(|frame| frame.opener.is_some()) else {
             return;
         };
-        let is_end = self.kind(closer) == Some(Kind::End);
-        if is_end && self.starts_line(closer) && self.column(closer) < self.indentation(opener) {
-            let outer = frames.last_mut().expect("the file's frame stays");
-            outer.misaligned = misaligned.or(Some((opener, closer)));
+        if self.kind(closer) != Some(Kind::End) || !self.starts_line(closer) {
+            return;
+        }
+        let outer = frames.last_mut().expect("the file's frame stays");
+        if self.column(closer) < self.indentation(opener) {
+            outer.late_end = late_end.or(Some((opener, closer)));
+        } else if self.column(closer) > self.column(opener) {
+            outer.early_end = Some((opener, closer));
         }
     }
 

@@ -60,6 +60,7 @@ fn parse_range(input: Input, range: Range<usize>) -> (ast::Program, Vec<Diagnost
         };
         let text = Text::new(input, &tokens);
         let nesting = text.nesting_before(stuck.at);
+        let stuck = expected::exactly(&text, &nesting, stuck.at);
         let repair = recovery::repair(&text, &nesting, &stuck);
         errors.extend(slips::describe(&text, &nesting, &stuck, repair.reach, &mut history));
         if lexical::is_binary(&text) {

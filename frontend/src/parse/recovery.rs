@@ -22,7 +22,7 @@ pub struct Repair {
 pub fn repair(text: &Text, nesting: &[Frame], stuck: &Stuck) -> Repair {
     let innermost = nesting.last().expect("the file is a frame");
     let is_between_declarations = innermost.declaration.is_none()
-        || text.starts_declaration(stuck.at)
+        || (text.starts_declaration(stuck.at) && innermost.opener.is_none_or(|opener| text.is_under(stuck.at, opener)))
         || text.kind(stuck.at) == Some(Kind::UnclosedComment);
     let here = (stuck.expects("broken") && is_between_declarations && stuck.at < text.tokens.len())
         .then_some((stuck.at, innermost));

@@ -39,7 +39,7 @@ pub fn describe(
         return Some(error);
     }
     let is_stray_end = frame.opener.is_none() && matches!(site.found, Some(Kind::End | Kind::In));
-    if history.nesting_guessed && (is_stray_end || site.found.is_none()) {
+    if history.nesting_guessed && frame.late_end.is_none() && (is_stray_end || site.found.is_none()) {
         history.nesting_lost = true;
         return None;
     }
@@ -49,8 +49,14 @@ pub fn describe(
         return is_new.then(|| site.reserved_word(word));
     }
     history.nesting_lost |= is_stray_end;
-    let slip = site.swallowed_clause().or_else(|| site.wrong_symbol()).or_else(|| site.missing_else());
-    Some(slip.or_else(|| site.misplaced()).or_else(|| site.unclosed()).unwrap_or_else(|| site.unexpected()))
+    let slip = site.swallowed_clause().or_else(|| site.and_for_andalso()).or_else(|| site.wrong_symbol());
+    let slip = slip.or_else(|| site.missing_else()).or_else(|| site.bare_operand());
+    Some(
+        slip.or_else(|| site.stray_comment_end())
+            .or_else(|| site.misplaced())
+            .or_else(|| site.unclosed())
+            .unwrap_or_else(|| site.unexpected()),
+    )
 }
 
 struct Site<'a> {
@@ -92,8 +98,9 @@ impl Site<'_> {
         let wants_binder = self.stuck.expects("_") || (self.stuck.expects("name") && !self.stuck.expects("let"));
         let opens_nothing = self.stuck.expects("broken");
         [Some(self.at), self.at.checked_sub(1)].into_iter().flatten().find(|&word| {
-            let Some(kind) = self.text.kind(word).filter(|&kind| is_reserved_word(kind)) else { return false };
-            let gets_on = || self.reach_with(word, Kind::Name) > self.text.offset(self.at + 1);
+            let kind = self.text.kind(word).filter(|&kind| is_reserved_word(kind) && kind != Kind::Rec);
+            let Some(kind) = kind else { return false };
+            let gets_on = || self.reach_with(word, Kind::Name) > self.text.offset(word + 1);
             if known.contains(&kind) {
                 return gets_on();
             }
@@ -151,7 +158,7 @@ impl Site<'_> {
 
     fn wrong_symbol(&self) -> Option<Diagnostic> {
         const RULE: &str = "a rule of `case`, `fn` or `handle` is written `pattern => result`";
-        const CONFUSIONS: [(Kind, Kind, &str, &str); 9] = [
+        const CONFUSIONS: [(Kind, Kind, &str, &str); 8] = [
             (Kind::Equals, Kind::DoubleArrow, "=>", RULE),
             (Kind::Arrow, Kind::DoubleArrow, "=>", RULE),
             (Kind::DoubleArrow, Kind::Arrow, "->", "a function type is written `argument -> result`"),
@@ -160,22 +167,50 @@ impl Site<'_> {
             (Kind::Colon, Kind::Equals, "=", "a record is written `{label = value}`, and its type `{label : type}`"),
             (Kind::Equals, Kind::Colon, ":", "signatures and record types give a name's type after `:`"),
             (Kind::Semicolon, Kind::Comma, ",", "the parts of a list, tuple or record are separated by commas"),
-            (Kind::And, Kind::AndAlso, "andalso", "`and` joins declarations; `andalso` joins conditions"),
         ];
         let in_record = self.frame.opener.is_some_and(|opener| self.text.kind(opener) == Some(Kind::LeftBrace));
         let (_, _, wanted, why) = CONFUSIONS.into_iter().find(|&(found, meant, spelling, _)| {
             self.found == Some(found)
                 && self.stuck.expects(spelling)
                 && (found != Kind::Colon || in_record)
-                && !(found == Kind::And && self.text.starts_line(self.at))
-                && self.reach_with(self.at, meant)
-                    > self.text.offset(self.at + 1 + usize::from(found == Kind::Semicolon))
+                && !(meant == Kind::Equals && self.stuck.expects("andalso"))
+                && self.reach_with(self.at, meant) > self.text.offset(self.at + 1)
         })?;
         Some(
             Diagnostic::error(WRONG_SYMBOL, format!("expected `{wanted}`, found {}", self.found()))
                 .label(self.text.span(self.at), format!("write `{wanted}` here"))
                 .hint(why),
         )
+    }
+
+    /// What follows the `and` may pass for the start of a binding, so the parser can be stuck well after it.
+    fn and_for_andalso(&self) -> Option<Diagnostic> {
+        let text = self.text;
+        let start = self.frame.declaration.or(self.frame.opener)?;
+        let mut candidates = [self.at].into_iter().chain(self.same_level_back_to(start));
+        let and = candidates.find(|&at| text.kind(at) == Some(Kind::And)).filter(|&at| !text.starts_line(at))?;
+        (self.reach_with(and, Kind::AndAlso) > text.offset(self.at.max(and + 1))).then(|| {
+            Diagnostic::error(WRONG_SYMBOL, "expected `andalso`, found `and`")
+                .label(text.span(and), "write `andalso` here")
+                .hint("`and` joins declarations; `andalso` joins conditions")
+        })
+    }
+
+    /// `1 + if ...`, or `map fn ...`.
+    fn bare_operand(&self) -> Option<Diagnostic> {
+        let extends_right = matches!(self.found?, Kind::If | Kind::Case | Kind::Fn | Kind::Raise | Kind::While);
+        if !extends_right || !self.stuck.expects("andalso") {
+            return None;
+        }
+        let word = self.text.word(self.at);
+        let error = Diagnostic::error(UNEXPECTED, format!("`{word}` cannot start an argument or operand"))
+            .label(self.text.span(self.at), "")
+            .hint(format!("put parentheses around the whole `{word}` expression"));
+        Some(match self.text.starts_line(self.at) && self.text.kind_before(self.at) != Some(Kind::Symbolic) {
+            true if self.stuck.expects("in") => error.hint("if it is the body of the `let`, write `in` before it"),
+            true if self.stuck.expects(";") => error.hint("if it is a step of its own, end the previous one with `;`"),
+            _ => error,
+        })
     }
 
     fn missing_else(&self) -> Option<Diagnostic> {
@@ -193,14 +228,25 @@ impl Site<'_> {
         })
     }
 
+    fn stray_comment_end(&self) -> Option<Diagnostic> {
+        let span = self.text.span(self.at.checked_sub(1)?).to(self.text.span(self.at));
+        (&self.text.input.text[span.range()] == b"*)").then(|| {
+            Diagnostic::error(UNEXPECTED, "this `*)` closes no comment").label(span, "").hint("remove it, or add `(*`")
+        })
+    }
+
     /// A declaration in a place that takes other declarations, or none.
     fn misplaced(&self) -> Option<Diagnostic> {
         let opener = self.frame.opener.filter(|_| self.text.starts_declaration(self.at))?;
-        let is_inside = !self.text.starts_line(self.at) || self.text.column(self.at) > self.text.indentation(opener);
         let is_let = self.text.kind(opener) == Some(Kind::Let);
         let (place, hint) = match self.found? {
-            _ if !is_inside => return None,
-            _ if is_let && self.frame.after_in => ("after `in`", "move it before `in`, or start another `let` here"),
+            _ if !self.text.is_under(self.at, opener) => return None,
+            _ if is_let && self.frame.middle.is_some() => {
+                ("after `in`", "move it before `in`, or start another `let` here")
+            }
+            _ if self.text.kind_before(self.at) == Some(Kind::Semicolon) && self.stuck.expects("if") => {
+                ("among expressions", "write `let declarations in expression end`")
+            }
             _ if !self.stuck.expects("broken") => return None,
             Kind::Fun if self.stuck.expects("eqtype") => {
                 ("in a signature", "a signature gives a function's type, as in `val name : argument -> result`")
@@ -223,11 +269,11 @@ impl Site<'_> {
         let opener = self.frame.opener.filter(|_| self.ends_phrase())?;
         let (_, closer) = closer_of(text.tokens[opener].kind)?;
         let missing = ["in", closer].into_iter().find(|name| self.stuck.expects(name))?;
-        if let Some((inner, end)) = self.frame.misaligned.filter(|_| missing == "end") {
+        if let Some((inner, end)) = self.frame.late_end.filter(|_| missing == "end") {
             return Some(
                 Diagnostic::error(UNCLOSED, format!("this `{}` seems to have no `end`", text.word(inner)))
                     .label(text.span(inner), "opened here")
-                    .label(text.span(end), format!("indented to close the outer `{}`", text.word(opener)))
+                    .label(text.span(end), "this closes it, but is indented to close something earlier")
                     .hint("add the missing `end`"),
             );
         }
@@ -236,8 +282,9 @@ impl Site<'_> {
             _ => format!("this `{}` is never closed", text.word(opener)),
         };
         let error = Diagnostic::error(UNCLOSED, headline).label(text.span(opener), "opened here");
-        let error = if text.starts_line(self.at) {
-            error.label(text.gap_before(self.at), format!("expected `{missing}` by here"))
+        let place = self.frame.outdented.unwrap_or(self.at);
+        let error = if text.starts_line(place) {
+            error.label(text.gap_before(place), format!("expected `{missing}` by here"))
         } else {
             error.label(text.span(self.at), format!("expected `{missing}` before this"))
         };
@@ -253,13 +300,18 @@ impl Site<'_> {
             let closer = |frame: &Frame| Some(closer_of(text.kind(frame.opener?)?)?.0);
             is_closer(kind) && !self.nesting.iter().any(|frame| closer(frame) == Some(kind))
         };
-        if self.found.is_some_and(closes_nothing) {
-            return Diagnostic::error(UNEXPECTED, format!("this {} closes nothing", self.found()))
+        if self.found.is_some_and(closes_nothing) && self.stuck.expects("broken") {
+            let mut error = Diagnostic::error(UNEXPECTED, format!("this {} closes nothing", self.found()))
                 .label(text.span(self.at), "")
                 .hint(match self.found {
                     Some(Kind::End) => "`end` closes `let`, `local`, `struct` and `sig`, but not `fun`, `if` or `case`",
                     _ => "remove it, or add the bracket that it should close",
                 });
+            if let Some((opener, end)) = self.frame.early_end.filter(|_| self.found == Some(Kind::End)) {
+                let message = format!("this one closes the `{}`; it may be the extra one", text.word(opener));
+                error = error.label(text.span(end), message);
+            }
+            return error;
         }
         let wanted = expected::summary(self.stuck);
         let mut error = Diagnostic::error(UNEXPECTED, format!("expected {wanted}, found {}", self.found()));
@@ -280,15 +332,12 @@ impl Site<'_> {
         let (has, word) = (|name| self.stuck.expects(name), self.text.word(self.at));
         let hint = match (self.text.kind_before(self.at), self.found?) {
             (Some(Comma), found) if is_closer(found) => "remove the comma after the last item",
-            (Some(Semicolon), found) if has("if") && self.text.starts_declaration(self.at) && found != Broken => {
-                "to declare something among expressions, write `let declarations in expression end`"
+            (Some(Name), Name | LongName | TyVar | LeftParen | LeftBrace) if has("of") && !has("andalso") => {
+                "a constructor's argument comes after `of`, as in `Circle of real`"
             }
             (_, TyVar) if word.len() > 2 && word.ends_with('\'') => {
                 let inner = word.trim_matches('\'');
                 return Some(format!("a character is written `#\"{inner:.1}\"`, and a string `\"{inner:.40}\"`"));
-            }
-            (_, If | Case | Fn | Raise | While) if has("andalso") => {
-                return Some(format!("as an argument or operand, a `{word}` expression needs parentheses around it"));
             }
             (Some(Let), Name | LeftParen | Rec) => "each declaration starts with a keyword: `let val x = 1 in x end`",
             (Some(Semicolon), _) if has("broken") && !has("if") && !has("eqtype") => {
@@ -298,7 +347,7 @@ impl Site<'_> {
             (_, Bar) if has("broken") => "only `fun` has clauses; `case`, `fn` and `handle` have rules",
             (_, DoubleArrow) if has("andalso") => "a `|` may be missing before this rule",
             (_, Underscore) if has("let") => "`_` matches anything in a pattern, but has no value",
-            (_, Else) if has("andalso") => "this `else` has no `if ... then` before it",
+            (_, Else) if has("andalso") && !has("then") => "this `else` has no `if ... then` before it",
             _ => return None,
         };
         Some(hint.to_owned())
