@@ -9,7 +9,6 @@ mod header;
 mod link;
 mod messages;
 mod output;
-mod pending;
 mod phases;
 mod pipeline;
 mod threads;

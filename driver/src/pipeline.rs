@@ -4,13 +4,12 @@ use crate::cli::{Compile, Emit};
 use crate::failure::{Failure, Result, tell};
 use crate::link::{Linked, link};
 use crate::output::{Destination, Mode, print};
-use crate::pending::frontend;
 use crate::phases::Phases;
 use crate::{crash, header, messages};
 use smelt_sml_backend as backend;
 use smelt_sml_core::{self as core, PrimType, Sources};
 use smelt_sml_frontend::diagnostic::{Code, Diagnostic};
-use smelt_sml_frontend::project;
+use smelt_sml_frontend::{self as frontend, project};
 use smelt_sml_ssa::{self as ssa, passes};
 use std::path::PathBuf;
 

@@ -1,0 +1,141 @@
+//! Uses of names, applications and infix expressions.
+
+use super::Elaborator;
+use super::infix::Step;
+use super::report::{Call, Expected, Why};
+use crate::env::{Identity, Value};
+use crate::types::{Class, Kind};
+use smallvec::SmallVec;
+use smelt_sml_core::{Exp, ExpKind, Label, PatKind, Rule, Span, Type};
+use smelt_sml_syntax::ast::{self, ExpKind as Syntax, LongId};
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn variable(&mut self, name: &LongId, span: Span) -> Exp {
+        match self.find_value(name) {
+            Some((value, declared)) => {
+                let exp = self.use_value(value, span);
+                self.reports.note_reference(exp, declared);
+                exp
+            }
+            None => self.faulty_exp(span),
+        }
+    }
+
+    pub(super) fn use_value(&mut self, value: Value, span: Span) -> Exp {
+        if self.types.is_error(value.scheme) || self.reports.is_blamed(value.identity) {
+            return self.faulty_exp(span);
+        }
+        let ty = self.types.instantiate(value.scheme, span);
+        let kind = match value.identity {
+            Identity::Var(var) => ExpKind::Var(var),
+            Identity::Con(con) => ExpKind::Con(con),
+            Identity::Exn(exn) => ExpKind::Exn(exn),
+            Identity::Ref => ExpKind::Ref,
+            Identity::Equal => ExpKind::Prim("equal".into()),
+            Identity::NotEqual => self.inequality(ty, span),
+            Identity::Overloaded(index) => return self.overloaded_operator(index, span),
+            // The code is only being checked, and this is as non-expansive as a variable.
+            Identity::None => ExpKind::Prim(<_>::default()),
+        };
+        self.new_exp(kind, ty, span)
+    }
+
+    /// `fn pair => if op = pair then false else true`, at the type `ty`.
+    fn inequality(&mut self, ty: Type, span: Span) -> ExpKind {
+        let (operands, bool) = self.types.as_arrow(ty).unwrap_or((ty, ty));
+        let pair = self.new_var("pair".into(), operands);
+        let pat = self.new_pat(PatKind::Var(pair), operands, span);
+        let equal = self.new_exp(ExpKind::Prim("equal".into()), ty, span);
+        let pair = self.new_exp(ExpKind::Var(pair), operands, span);
+        let test = self.new_exp(ExpKind::Apply(equal, pair), bool, span);
+        let [no, yes] =
+            [self.prelude.false_con, self.prelude.true_con].map(|con| self.new_exp(ExpKind::Con(con), bool, span));
+        let body = self.new_exp(ExpKind::If(test, no, yes), bool, span);
+        ExpKind::Fn(Box::new([Rule { pats: Box::new([pat]), body }]))
+    }
+
+    pub(super) fn flat_expression(&mut self, atoms: &'a [ast::Exp], span: Span) -> Exp {
+        let Some(steps) = self.resolve_fixity(atoms) else { return self.faulty_exp(span) };
+        let mut stack: SmallVec<[Exp; 8]> = SmallVec::new();
+        for step in steps {
+            let exp = match step {
+                Step::Operand(atoms) => self.applications(atoms),
+                Step::Operator(name) => {
+                    let operands = [stack[stack.len() - 2], stack[stack.len() - 1]];
+                    stack.truncate(stack.len() - 2);
+                    let span = self.exps[operands[0]].span.to(self.exps[operands[1]].span);
+                    let (pair, operator) = (self.tuple(&operands, span), self.variable(name, name.span()));
+                    let call = Call { head: operator, function: operator, infix: true, position: 0, later: 0, span };
+                    self.apply(call, pair, span)
+                }
+            };
+            stack.push(exp);
+        }
+        self.exps[stack[0]].span = span;
+        stack[0]
+    }
+
+    /// An atom that fixity resolution has found not to be an operator.
+    fn atom(&mut self, atom: &'a ast::Exp) -> Exp {
+        match &atom.kind {
+            Syntax::Var { name, parenthesized: false, .. } => self.variable(name, atom.span),
+            _ => self.infer(atom),
+        }
+    }
+
+    /// The first atom applied to each of the others in turn.
+    fn applications(&mut self, atoms: &'a [ast::Exp]) -> Exp {
+        let (head, args) = match atoms {
+            [ast::Exp { kind: Syntax::Selector(label), span }, record, args @ ..] => {
+                (self.selection(*label, *span, record), args)
+            }
+            _ => (self.atom(&atoms[0]), &atoms[1..]),
+        };
+        let span = atoms[0].span.to(atoms[atoms.len() - 1].span);
+        args.iter().enumerate().fold(head, |function, (position, arg)| {
+            let later = (args.len() - position - 1) as u32;
+            let call = Call { head, function, infix: false, position: position as u32, later, span };
+            let argument = self.atom(arg);
+            self.apply(call, argument, atoms[0].span.to(arg.span))
+        })
+    }
+
+    /// `#label record`. Most often the record's type is known, and no flexible one is needed.
+    fn selection(&mut self, label: Label, label_span: Span, record: &'a ast::Exp) -> Exp {
+        let span = label_span.to(record.span);
+        let record = self.atom(record);
+        let record_type = self.exps[record].ty;
+        if let Some(field) = self.types.field(record_type, label) {
+            let ty = self.types.arrow(record_type, field);
+            let selector = self.new_exp(ExpKind::Selector(label), ty, label_span);
+            return self.new_exp(ExpKind::Apply(selector, record), field, span);
+        }
+        let function = self.selector(label, label_span);
+        self.apply(Call { head: function, function, infix: false, position: 0, later: 0, span }, record, span)
+    }
+
+    fn apply(&mut self, call: Call, argument: Exp, span: Span) -> Exp {
+        let function_type = self.exps[call.function].ty;
+        let result = match self.types.kind(function_type) {
+            Kind::Arrow(ty, result) => {
+                // What is made of a faulty argument is faulty too.
+                let sound = !self.types.is_error(self.exps[argument].ty);
+                (self.require(argument, Expected { ty, why: Why::Argument(call) }) && sound).then_some(result)
+            }
+            Kind::Unknown { class: Class::ANY, .. } => {
+                let result = self.types.unknown();
+                let ty = self.types.arrow(self.exps[argument].ty, result);
+                self.require(call.function, Expected { ty, why: Why::Applied(argument) }).then_some(result)
+            }
+            Kind::Error => None,
+            _ => {
+                self.not_a_function(call, argument);
+                None
+            }
+        };
+        match result {
+            Some(result) => self.new_exp(ExpKind::Apply(call.function, argument), result, span),
+            None => self.faulty_exp(span),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Clauses of `fun`, and patterns, that have the wrong shape.
+
+use super::spelling::nearest;
+use super::{code, count};
+use crate::diagnostic::Diagnostic;
+use crate::elaborate::Elaborator;
+use crate::elaborate::names::PatternName;
+use smelt_sml_core::{Span, Type};
+use smelt_sml_syntax::ast::{self, Ident, LongId, PatKind};
+
+fn span_of(atoms: &[ast::Pat]) -> Span {
+    atoms[0].span.to(atoms[atoms.len() - 1].span)
+}
+
+impl Elaborator<'_> {
+    fn is_constructor(&mut self, atom: &ast::Pat) -> bool {
+        let PatKind::Var { name, .. } = &atom.kind else { return false };
+        !name.path.is_empty() || matches!(self.pattern_name(name.last), PatternName::Constructor(..))
+    }
+
+    pub(in crate::elaborate) fn malformed_clause(&mut self, atoms: &[ast::Pat]) {
+        if atoms.iter().any(|atom| matches!(atom.kind, PatKind::Error)) {
+            return self.note_error();
+        }
+        let error = |headline: &str| Diagnostic::error(code::MALFORMED_CLAUSE, headline);
+        let operator = atoms.iter().position(|atom| self.as_operator(atom).is_some());
+        let first = self.excerpt(atoms[0].span);
+        let error = match (operator, &atoms[0].kind) {
+            (Some(0), _) => error(&format!("`{first}` is infix, so it cannot start a clause"))
+                .label(atoms[0].span, "")
+                .hint(format!("write `fun op {first} ...` or `fun left {first} right = ...`, or choose another name")),
+            (Some(at), _) if at + 1 == atoms.len() => {
+                error(&format!("`{}` is infix, so it cannot name a parameter", self.excerpt(atoms[at].span)))
+                    .label(atoms[at].span, "")
+                    .hint("choose another name")
+            }
+            (Some(at), _) => {
+                let last = atoms.iter().rposition(|atom| self.as_operator(atom).is_some()).unwrap_or(at);
+                let pattern = span_of(&atoms[at - 1..atoms.len().min(last + 2)]);
+                error("an infix pattern among a clause's parameters needs parentheses")
+                    .label(pattern, "")
+                    .hint(format!("write `({})`", self.excerpt(pattern)))
+            }
+            (None, PatKind::Var { name, .. }) if !name.path.is_empty() => {
+                error("a function's name cannot be qualified")
+                    .label(atoms[0].span, "")
+                    .hint("a structure's members are declared between its `struct` and `end`")
+            }
+            (None, PatKind::Var { parenthesized: false, .. }) => {
+                error(&format!("the function `{first}` has no parameter"))
+                    .label(atoms[0].span, "")
+                    .hint(format!("write `fun {first} () = ...` for a function, or `val {first} = ...` for a value"))
+            }
+            _ => error("this clause does not start with the function's name")
+                .label(span_of(atoms), "")
+                .hint("every clause repeats the name, as in `fun f 0 = 1 | f n = n`"),
+        };
+        self.report(error);
+    }
+
+    pub(in crate::elaborate) fn clause_of_other_name(&mut self, first: Ident, other: Ident) {
+        let (name, wrong) = (first.name, other.name);
+        let error = Diagnostic::error(
+            code::CLAUSE_NAME,
+            format!("this clause defines `{wrong}`, but the first defines `{name}`"),
+        );
+        let hint = match (self.pattern_name(other), nearest(&wrong, [name])) {
+            (PatternName::Constructor(..), _) => {
+                format!("every clause starts with the function's name: `{name} ({wrong} ...)`")
+            }
+            (_, Some(_)) => format!("did you mean `{name}`?"),
+            (_, None) => "to start another function, write `and` or `fun` in place of `|`".into(),
+        };
+        self.report(
+            error
+                .label(other.span, format!("expected `{name}`"))
+                .label(first.span, "the function is named here")
+                .hint(hint),
+        );
+    }
+
+    pub(in crate::elaborate) fn clause_of_other_arity(
+        &mut self,
+        name: Ident,
+        first: (&[ast::Pat], usize),
+        other: (&[ast::Pat], usize),
+    ) {
+        let headline = format!("the clauses of `{}` have different numbers of parameters", name.name);
+        let error = Diagnostic::error(code::CLAUSE_ARITY, headline)
+            .label(span_of(other.0), format!("this has {}", count(other.1, "parameter")))
+            .label(span_of(first.0), format!("the first has {}", first.1));
+        let longer = if other.1 > first.1 { other.0 } else { first.0 };
+        let applied = longer[1..].windows(2).find(|pair| self.takes_argument(&pair[0]));
+        let hint = match applied {
+            Some(pair) => {
+                format!("a constructor and its argument need parentheses: `({})`", self.excerpt(span_of(pair)))
+            }
+            None => "give every clause the same number, using `_` for a parameter that is not needed".into(),
+        };
+        self.report(error.hint(hint));
+    }
+
+    fn takes_argument(&mut self, atom: &ast::Pat) -> bool {
+        let PatKind::Var { name, .. } = &atom.kind else { return false };
+        self.is_constructor(atom)
+            && self.find_value(name).is_some_and(|(value, _)| self.types.as_arrow(value.scheme).is_some())
+    }
+
+    /// Atoms side by side that are not a constructor and its one argument.
+    pub(in crate::elaborate) fn misapplied_pattern(&mut self, atoms: &[ast::Pat]) {
+        if atoms.iter().any(|atom| matches!(atom.kind, PatKind::Error)) {
+            return self.note_error();
+        }
+        let (head, span) = (self.excerpt(atoms[0].span), span_of(atoms));
+        let error = if self.is_constructor(&atoms[0]) {
+            let args: Vec<_> = atoms[1..].iter().map(|atom| self.excerpt(atom.span)).collect();
+            let separator = if self.takes_argument(&atoms[1]) { " " } else { ", " };
+            Diagnostic::error(code::CONSTRUCTOR_ARITY, "a constructor takes at most one argument")
+                .label(span, format!("`{head}` is given {}", args.len()))
+                .hint(format!("write `{head} ({})`", args.join(separator)))
+        } else {
+            let hint = if self.is_start_of_val(span) {
+                "to define a function, write `fun` in place of `val`"
+            } else {
+                "separate the parts of a tuple with commas; `fn` takes one parameter"
+            };
+            Diagnostic::error(code::NOT_A_CONSTRUCTOR, format!("`{head}` is not a constructor"))
+                .label(atoms[0].span, "only a constructor can be applied in a pattern")
+                .hint(hint)
+        };
+        self.report(error);
+    }
+
+    /// A constructor pattern that lacks its argument, of type `arg`, or has one too many.
+    pub(in crate::elaborate) fn constructor_arity(
+        &mut self,
+        name: &LongId,
+        declared: Span,
+        arg: Option<Type>,
+        span: Span,
+    ) {
+        let error = match arg {
+            Some(arg) => {
+                Diagnostic::error(code::CONSTRUCTOR_ARITY, format!("the constructor `{name}` needs an argument"))
+                    .label(span, format!("it carries a value of type `{}`", self.show(arg)))
+                    .hint(format!(
+                        "write `{name} _` to ignore the value; among a function's parameters, write `({name} x)`"
+                    ))
+            }
+            None => Diagnostic::error(code::CONSTRUCTOR_ARITY, format!("the constructor `{name}` takes no argument"))
+                .label(span, "it is given one here")
+                .hint(format!("write just `{name}`")),
+        };
+        self.report(self.with_label(error, declared, "it is declared here"));
+    }
+}

@@ -1,0 +1,473 @@
+//! Type errors in expressions and patterns: what was found, what was expected, and why.
+
+use super::show::{Names, Shown, has_named_fields};
+use super::spelling::nearest;
+use super::{code, count, listing};
+use crate::diagnostic::Diagnostic;
+use crate::elaborate::Elaborator;
+use crate::elaborate::names::ShownLabel;
+use crate::types::{Clash, Class, Kind, Unresolved};
+use smelt_sml_core::{Exp, ExpKind, Label, Pat, PatKind, Span, Type};
+use smelt_sml_syntax::ast::Ident;
+
+#[derive(Clone, Copy)]
+pub struct Expected {
+    pub ty: Type,
+    pub why: Why,
+}
+
+/// Where an expectation comes from.
+#[derive(Clone, Copy)]
+pub enum Why {
+    Annotation(Span),
+    /// The condition or an operand of the form with this keyword.
+    Condition(&'static str),
+    Operand(&'static str),
+    Raised,
+    Caught,
+    Do,
+    /// The first branch, the first element, or the expression that a handler guards.
+    Branch(Exp),
+    Element(Exp),
+    Handled(Exp),
+    /// What a `case` examines.
+    Subject(Exp),
+    EarlierPattern(Pat),
+    /// The pattern of a `val`.
+    Bound(Pat),
+    /// The recursive calls of this function.
+    Recursive(Ident),
+    Argument(Call),
+    /// It is applied to this argument.
+    Applied(Exp),
+    /// The argument of a constructor in a pattern.
+    Constructed {
+        name: Span,
+        declared: Span,
+    },
+}
+
+/// One application in a run such as `f a b c`.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// The start of the run, and the part of it that is being applied.
+    pub head: Exp,
+    pub function: Exp,
+    pub infix: bool,
+    /// How many arguments come before this one, and how many after.
+    pub position: u32,
+    pub later: u32,
+    /// The whole run.
+    pub span: Span,
+}
+
+/// The smallest phrase that is at fault.
+#[derive(Clone, Copy)]
+pub(super) struct Fault {
+    pub exp: Option<Exp>,
+    pub span: Span,
+    pub expected: Type,
+    pub found: Type,
+    pub why: Why,
+    pub clash: Clash,
+    /// If it is a field of the phrase that was checked: that phrase, and the label.
+    pub field: Option<(Option<Exp>, Label)>,
+}
+
+impl Elaborator<'_> {
+    /// Reports a unification that has just failed, and takes it back.
+    #[cold]
+    pub(in crate::elaborate) fn expression_mismatch(&mut self, exp: Exp, expected: Expected, clash: Clash) {
+        let node = &self.exps[exp];
+        let mut fault = Fault {
+            exp: Some(exp),
+            span: node.span,
+            expected: expected.ty,
+            found: node.ty,
+            why: expected.why,
+            clash,
+            field: None,
+        };
+        while let Some(whole) = fault.exp
+            && let ExpKind::Record(fields) = &self.exps[whole].kind
+            && let Some((label, field)) =
+                self.faulty_field(&fault, fields.iter().map(|&(label, exp)| (label, exp, self.exps[exp].ty)).collect())
+        {
+            let (node, wanted) = (&self.exps[field], self.types.field(fault.expected, label).unwrap_or(fault.expected));
+            fault = Fault {
+                exp: Some(field),
+                span: node.span,
+                expected: wanted,
+                found: node.ty,
+                field: fault.field.or(Some((Some(whole), label))),
+                ..fault
+            };
+        }
+        self.mismatch(fault, false);
+    }
+
+    #[cold]
+    pub(in crate::elaborate) fn pattern_mismatch(&mut self, mut pat: Pat, expected: Expected, clash: Clash) {
+        let node = &self.pats[pat];
+        let mut fault = Fault {
+            exp: None,
+            span: node.span,
+            expected: expected.ty,
+            found: node.ty,
+            why: expected.why,
+            clash,
+            field: None,
+        };
+        while let PatKind::Record(fields) = &self.pats[pat].kind
+            && let Some((label, field)) =
+                self.faulty_field(&fault, fields.iter().map(|&(label, pat)| (label, pat, self.pats[pat].ty)).collect())
+        {
+            let (node, wanted) = (&self.pats[field], self.types.field(fault.expected, label).unwrap_or(fault.expected));
+            fault = Fault {
+                span: node.span,
+                expected: wanted,
+                found: node.ty,
+                field: fault.field.or(Some((None, label))),
+                ..fault
+            };
+            pat = field;
+        }
+        self.mismatch(fault, true);
+    }
+
+    /// The field of a record at which unification stopped, if the labels are right.
+    fn faulty_field<T: Copy>(&mut self, fault: &Fault, mut fields: Vec<(Label, T, Type)>) -> Option<(Label, T)> {
+        let (labels, _) = self.types.fields(fault.expected)?;
+        if !matches!(self.types.kind(fault.expected), Kind::Record(..)) || labels != self.types.fields(fault.found)?.0 {
+            return None;
+        }
+        fields.sort_by_key(|field| field.0);
+        let is_faulty = |&(label, _, ty): &(Label, T, Type)| {
+            self.types.field(fault.expected, label).is_some_and(|wanted| self.types.fails_again(wanted, ty))
+        };
+        fields.into_iter().find(is_faulty).map(|(label, field, _)| (label, field))
+    }
+
+    fn mismatch(&mut self, fault: Fault, is_pattern: bool) {
+        if self.reports.is_saturated() {
+            self.types.undo();
+            return self.note_error();
+        }
+        let mut names = Names::default();
+        if let Clash::Equality(part) | Clash::Circular(part) | Clash::RigidEscape(part) = fault.clash {
+            names.culprit = Some(part);
+        }
+        let shown = self.show_pair(&mut names, fault.expected, fault.found);
+        let error = match fault.clash {
+            Clash::Labels(expected, found)
+                if [expected, found].iter().any(|&ty| has_named_fields(&self.types, ty))
+                    && self.types.head(fault.found) == self.types.head(found) =>
+            {
+                self.wrong_fields(&fault, &shown, is_pattern)
+            }
+            Clash::Shape(..) | Clash::Labels(..) => {
+                contrast(Diagnostic::error(code::MISMATCH, self.headline(&fault, is_pattern)), &fault, &shown)
+            }
+            Clash::Circular(_) => contrast(
+                Diagnostic::error(code::CIRCULAR, "this would need a type that contains itself"),
+                &fault,
+                &shown,
+            ),
+            Clash::Equality(part) => self.lacks_equality(&fault, part, &mut names, &shown[1]),
+            Clash::Escape(_) | Clash::RigidEscape(_) => self.escape(fault.span, fault.clash, &shown[1].text),
+        };
+        let error = match fault.clash {
+            Clash::Shape(..) | Clash::Labels(..) | Clash::Circular(_) => {
+                self.with_origin(error, &fault, &mut names, &shown[0].text)
+            }
+            _ => error,
+        };
+        let error = self.explain_names(error, names);
+        let error = self.with_hints(error, &fault);
+        self.blame(&fault);
+        self.report(error);
+    }
+
+    /// Stops checking the uses of a variable whose own definition may be the mistake.
+    fn blame(&mut self, fault: &Fault) {
+        let callee = if let Why::Argument(call) = fault.why { Some(call.head) } else { None };
+        for (exp, is_callee) in [(fault.exp, false), (callee, true)] {
+            if let Some(&ExpKind::Var(var)) = exp.map(|exp| &self.exps[exp].kind)
+                && (self.reports.restricted.contains_key(&var)
+                    || (!is_callee && self.types.as_arrow(self.vars[var].ty).is_none()))
+            {
+                self.reports.blamed.insert(var);
+            }
+        }
+    }
+
+    /// How a message refers to the function of a call.
+    pub(super) fn callee(&self, call: Call) -> String {
+        match self.excerpt(self.exps[call.head].span) {
+            name if name.starts_with(['(', '.']) => "this function".into(),
+            name => format!("`{name}`"),
+        }
+    }
+
+    fn headline(&self, fault: &Fault, is_pattern: bool) -> String {
+        match fault.why {
+            Why::Argument(call) if call.infix => format!("this operand of {} has the wrong type", self.callee(call)),
+            Why::Argument(call) => format!("this argument of {} has the wrong type", self.callee(call)),
+            Why::Annotation(_) => "this does not have the type that is written for it".into(),
+            Why::Condition(keyword) => format!("the condition of `{keyword}` is not a `bool`"),
+            Why::Operand(keyword) => format!("this operand of `{keyword}` is not a `bool`"),
+            Why::Raised => "only an exception can be raised".into(),
+            Why::Caught => "a handler can match only exceptions".into(),
+            Why::Do => "the expression of `do` is not of type `unit`".into(),
+            Why::Branch(_) => "these branches have different types".into(),
+            Why::Element(_) => "these elements have different types".into(),
+            Why::Handled(_) => "this handler and the expression that it guards have different types".into(),
+            Why::Subject(_) => "this pattern cannot match the value of the `case`".into(),
+            Why::EarlierPattern(_) => "these patterns have different types".into(),
+            Why::Bound(_) => "this value does not fit its pattern".into(),
+            Why::Recursive(name) => format!("`{}` is used at another type than it has", name.name),
+            Why::Applied(_) | Why::Constructed { .. } if is_pattern => {
+                "this pattern cannot match the constructor's argument".into()
+            }
+            Why::Applied(_) | Why::Constructed { .. } => "this function cannot take its argument".into(),
+        }
+    }
+
+    /// Points at where the expectation of the type `expected` came from.
+    fn with_origin(&mut self, error: Diagnostic, fault: &Fault, names: &mut Names, expected: &str) -> Diagnostic {
+        let mut typed = |this: &mut Self, what: &str, span: Span, ty: Type| {
+            let shown = if fault.field.is_some() { this.show_with(names, ty, None).text } else { expected.into() };
+            (span, format!("{what} has type `{shown}`"))
+        };
+        let (span, message) = match fault.why {
+            Why::Annotation(span) => (span, "expected because of this type".into()),
+            Why::Branch(first) | Why::Element(first) | Why::Handled(first) | Why::Subject(first) => {
+                let first = self.result_of(first);
+                typed(self, "this", self.exps[first].span, self.exps[first].ty)
+            }
+            Why::EarlierPattern(first) | Why::Bound(first) => {
+                typed(self, "this pattern", self.pats[first].span, self.pats[first].ty)
+            }
+            Why::Applied(argument) => (self.exps[argument].span, "it is applied to this".into()),
+            Why::Recursive(name) => (name.span, format!("its recursive uses need `{expected}`")),
+            Why::Constructed { name, declared } => (declared, format!("`{}` is declared here", self.excerpt(name))),
+            Why::Argument(call) => return self.with_callee(error, fault, call, names, expected),
+            Why::Condition(_) | Why::Operand(_) | Why::Raised | Why::Caught | Why::Do => return error,
+        };
+        self.with_label(error, span, message)
+    }
+
+    /// The part of `exp` that gives it its value.
+    fn result_of(&self, mut exp: Exp) -> Exp {
+        loop {
+            exp = match &self.exps[exp].kind {
+                ExpKind::Let(_, body) => *body,
+                ExpKind::Sequence(exps) => exps[exps.len() - 1],
+                _ => return exp,
+            };
+        }
+    }
+
+    fn with_callee(
+        &mut self,
+        error: Diagnostic,
+        fault: &Fault,
+        call: Call,
+        names: &mut Names,
+        expected: &str,
+    ) -> Diagnostic {
+        let (head, head_type) = (self.exps[call.head].span, self.exps[call.head].ty);
+        if let (true, Some((Some(pair), Label::Number(2)))) = (call.infix, fault.field)
+            && let Some([left, right]) =
+                self.types.as_arrow(head_type).and_then(|(param, _)| self.types.components(param))
+            && left == right
+            && matches!(self.exps[call.head].kind, ExpKind::Prim(_) | ExpKind::Fn(_))
+            && let ExpKind::Record(operands) = &self.exps[pair].kind
+            && operands[1].1 == fault.exp.unwrap_or(pair)
+        {
+            let message = format!("this is `{expected}`, and both operands must have the same type");
+            return error.label(self.exps[operands[0].1].span, message);
+        }
+        names.culprit = None;
+        let shown = self.show_with(names, head_type, None).text;
+        let error = self.with_label(error, head, format!("this has type `{shown}`"));
+        match self.reports.declaration_of(call.head) {
+            Some(span) => self.with_label(error, span, format!("{} is declared here", self.callee(call))),
+            None => error,
+        }
+    }
+
+    fn wrong_fields(&mut self, fault: &Fault, shown: &[Shown; 2], is_pattern: bool) -> Diagnostic {
+        let labels = |ty| self.types.fields(ty).map_or(&[][..], |(labels, _)| labels);
+        let closed = |ty| {
+            if let Kind::Record(row, _) = self.types.kind(ty) {
+                Some(self.types.labels(row))
+            } else {
+                self.types.fixed_labels(ty)
+            }
+        };
+        let beyond = |a, b| -> Vec<String> {
+            let absent = |label: &&Label| closed(b).is_some_and(|labels| !labels.contains(label));
+            closed(a).unwrap_or(labels(a)).iter().filter(absent).map(|&label| ShownLabel(label).to_string()).collect()
+        };
+        let (missing, extra) = (beyond(fault.expected, fault.found), beyond(fault.found, fault.expected));
+        let fields = |labels: &[String]| {
+            format!("{} {}", if labels.len() == 1 { "field" } else { "fields" }, listing(labels, "and"))
+        };
+        let noun = if is_pattern { "pattern" } else { "record" };
+        let headline = match (&missing[..], &extra[..]) {
+            ([], _) => format!("this {noun} should not have the {}", fields(&extra)),
+            (_, []) => format!("this {noun} lacks the {}", fields(&missing)),
+            _ => format!("this {noun} has the {} in place of {}", fields(&extra), listing(&missing, "and")),
+        };
+        let mut error = contrast(Diagnostic::error(code::RECORD_FIELDS, headline), fault, shown);
+        // A selector or a pattern is what is misspelt, if there is one; otherwise the record is.
+        let is_selected =
+            matches!(self.types.kind(fault.expected), Kind::Flexible { .. }) || matches!(fault.why, Why::Bound(_));
+        let (wrong, right) =
+            if is_selected { (&missing, labels(fault.found)) } else { (&extra, labels(fault.expected)) };
+        let candidates: Vec<_> = right.iter().map(|&label| ShownLabel(label).to_string()).collect();
+        for (wrong, similar) in wrong.iter().filter_map(|wrong| Some((wrong, nearest(wrong, &candidates)?))).take(3) {
+            error = error.hint(format!("did you mean `{similar}` for `{wrong}`?"));
+        }
+        let is_short =
+            if is_pattern { extra.is_empty() } else { missing.is_empty() && matches!(fault.why, Why::Bound(_)) };
+        if is_short {
+            error = error.hint("to ignore the other fields, end the pattern with `...`");
+        }
+        if [fault.expected, fault.found].iter().any(|&ty| self.types.fixed_labels(ty).is_some()) {
+            error = error
+                .note("a function that uses `#label` or `...` takes one set of fields, which an earlier use has fixed");
+        }
+        error
+    }
+
+    fn lacks_equality(&mut self, fault: &Fault, part: Type, names: &mut Names, found: &Shown) -> Diagnostic {
+        let culprit = self.show_with(names, part, None).text;
+        let headline = match self.types.kind(part) {
+            Kind::Arrow(..) => "functions cannot be compared for equality".into(),
+            _ => format!("values of type `{culprit}` cannot be compared for equality"),
+        };
+        let error =
+            Diagnostic::error(code::NO_EQUALITY, headline).label(fault.span, format!("this has type `{}`", found.text));
+        match fault.why {
+            Why::Argument(call) => self.with_label(error, self.exps[call.head].span, "this needs an equality type"),
+            _ => error,
+        }
+    }
+
+    fn escape(&mut self, span: Span, clash: Clash, found: &str) -> Diagnostic {
+        let (ty, declared) = match clash {
+            Clash::Escape(tycon) => (self.tycon_name(tycon), self.types.tycons[tycon].span),
+            Clash::RigidEscape(variable) => {
+                let name = self.show(variable);
+                return Diagnostic::error(code::NOT_GENERAL, format!("this cannot be polymorphic in `{name}`"))
+                    .label(span, format!("this would have type `{found}`"))
+                    .note(format!(
+                        "`{name}` stands for every type, but here it meets a type that is fixed outside its declaration"
+                    ))
+                    .hint(format!(
+                        "write `{name}` in the enclosing function's own parameters too, or leave the type out"
+                    ));
+            }
+            _ => (found.into(), None),
+        };
+        let error = Diagnostic::error(code::ESCAPE, format!("the type `{ty}` is used outside its scope"))
+            .label(span, format!("this has type `{found}`"))
+            .hint(format!("declare `{ty}` earlier, outside the code that needs it"));
+        self.with_label(error, declared.unwrap_or(self.prelude.span), "its scope starts here")
+    }
+
+    pub(in crate::elaborate) fn escape_from_let(&mut self, body: Exp, clash: Clash) {
+        let found = self.show(self.exps[body].ty);
+        let error = self.escape(self.exps[self.result_of(body)].span, clash, &found);
+        self.report(error);
+    }
+
+    pub(in crate::elaborate) fn not_a_function(&mut self, call: Call, argument: Exp) {
+        let (head, ty) = (&self.exps[call.head], self.exps[call.function].ty);
+        let (span, head_type, is_constructor) =
+            (head.span, head.ty, matches!(head.kind, ExpKind::Con(_) | ExpKind::Exn(_)));
+        let (callee, shown, extra) = (self.callee(call), self.show(ty), self.exps[argument].span);
+        let error = if call.position > 0 {
+            let given = (call.position + call.later + 1) as usize;
+            let headline =
+                format!("{callee} takes {}, but is given {given}", count(call.position as usize, "argument"));
+            let label = format!("this has type `{}`", self.show(head_type));
+            Diagnostic::error(code::NOT_A_FUNCTION, headline)
+                .label(extra.to(call.span), "one too many")
+                .label(span, label)
+        } else if is_constructor {
+            Diagnostic::error(code::NOT_A_FUNCTION, format!("the constructor {callee} takes no argument"))
+                .label(extra, "it is given this one")
+        } else {
+            let name = if callee.starts_with('`') { callee } else { "this".into() };
+            let error = Diagnostic::error(code::NOT_A_FUNCTION, format!("{name} is not a function"))
+                .label(span, format!("this has type `{shown}`"));
+            if call.infix { error } else { error.label(extra, "but it is applied to this") }
+        };
+        let error =
+            self.with_label(error, self.reports.declaration_of(call.head).unwrap_or(span), "it is declared here");
+        let hint = self.surplus_argument_hint(call, argument);
+        self.report(hint.into_iter().fold(error, Diagnostic::hint));
+    }
+
+    pub(in crate::elaborate) fn unresolved_record(&mut self, ty: Type, span: Span, why: Unresolved) {
+        if self.context.tainted {
+            return self.note_error();
+        }
+        let shown = self.show(ty);
+        let error = match why {
+            Unresolved::Lacks(label) => {
+                Diagnostic::error(code::RECORD_FIELDS, format!("this record has no field `{}`", ShownLabel(label)))
+                    .label(span, format!("this needs `{shown}`"))
+                    .note("a function that uses `#label` or `...` takes one set of fields, which another use has fixed")
+            }
+            Unresolved::Unknown => {
+                let (noun, hint) = if has_named_fields(&self.types, ty) {
+                    (
+                        "which fields this record has",
+                        format!("write its whole type, as in `(r : {shown})` with the `...` filled in"),
+                    )
+                } else {
+                    (
+                        "how many components this tuple has",
+                        "take it apart with a pattern such as `(a, b)`, or write its type".into(),
+                    )
+                };
+                Diagnostic::error(code::UNRESOLVED_RECORD, format!("nothing tells {noun}"))
+                    .label(span, format!("all that is known is `{shown}`"))
+                    .hint(hint)
+            }
+        };
+        self.report(error);
+        // Only the records that share its labels follow from this error.
+        self.context.tainted = false;
+        self.types.give_up_on_labels(ty);
+    }
+
+    /// Whether `ty` is, or must be, of a primitive type of `class`.
+    pub(super) fn is_of_class(&self, ty: Type, class: Class) -> bool {
+        match (self.types.kind(ty), self.types.as_prim(ty)) {
+            (Kind::Unknown { class: own, .. }, _) => own.and(class) == own,
+            (_, Some((smelt_sml_core::PrimType::Vector, Some(element)))) => {
+                class.meets(Class::STRING) && self.is_of_class(element, Class::CHAR)
+            }
+            (_, prim) => prim.is_some_and(|(prim, _)| class.meets(Class::of(prim))),
+        }
+    }
+}
+
+/// Labels the fault with the two types, and sets them one above the other if they differ only in part.
+fn contrast(error: Diagnostic, fault: &Fault, [expected, found]: &[Shown; 2]) -> Diagnostic {
+    let is_long = expected.text.len() + found.text.len() > 44;
+    if !is_long && !expected.is_partly_marked() && !found.is_partly_marked() {
+        return error.label(fault.span, format!("expected `{}`, found `{}`", expected.text, found.text));
+    }
+    let label = if is_long { String::new() } else { format!("this has type `{}`", found.text) };
+    error.label(fault.span, label).note(format!(
+        "{}\n{}",
+        expected.underlined("expected: "),
+        found.underlined("   found: ")
+    ))
+}

@@ -1,0 +1,81 @@
+//! The name by which a type constructor is best known where a message points.
+
+use crate::elaborate::Elaborator;
+use crate::elaborate::library::structure_of;
+use crate::env::{Entry, Item, Key, Space, Structure};
+use crate::types::Def;
+use smelt_sml_core::{PrimType, Symbol, TyCon};
+
+impl Elaborator<'_> {
+    /// The shortest name that means `tycon` in the current scope or, failing that, its full name.
+    pub(super) fn tycon_name(&mut self, tycon: TyCon) -> String {
+        let data = &self.types.tycons[tycon];
+        let outer = data.structure.split('.').filter(|name| !name.is_empty()).map(Symbol::from);
+        let names: Vec<_> = outer.chain(self.types.path_names(data.path)).collect();
+        if let Def::Prim(prim) = data.def {
+            return self.prim_name(prim).unwrap_or_else(|| names[0].to_string());
+        }
+        let suffix = (0..names.len()).rev().map(|start| &names[start..]).find(|path| self.means(path, tycon));
+        let path = suffix.map(<[_]>::to_vec).or_else(|| self.search_structures(names[names.len() - 1], tycon));
+        path.unwrap_or(names).iter().map(Symbol::as_str).collect::<Vec<_>>().join(".")
+    }
+
+    fn prim_name(&self, prim: PrimType) -> Option<String> {
+        let defaults = self.options.default_types;
+        let (name, default) = match prim {
+            PrimType::Int(_) | PrimType::IntInf => ("int", defaults.int),
+            PrimType::Word(_) => ("word", defaults.word),
+            PrimType::Real(_) => ("real", defaults.real),
+            PrimType::Char(32) if defaults.char != prim => return Some("WideChar.char".into()),
+            PrimType::Char(_) => ("char", defaults.char),
+            PrimType::Pointer => return Some("MLton.Pointer.t".into()),
+            _ => return None,
+        };
+        Some(if prim == default { name.into() } else { format!("{}.{name}", structure_of(prim)) })
+    }
+
+    /// The entry for `key`, unless that would demand a part of the Basis.
+    fn known_entry(&mut self, key: Key) -> Option<Entry> {
+        match self.scope.peek(key)? {
+            Entry { item: Item::Library(index), .. } => self.library.known(index),
+            entry => self.force(key, entry),
+        }
+    }
+
+    fn known_structure(&mut self, name: Symbol) -> Option<Structure> {
+        if let Item::Structure(structure) = self.known_entry(Space::Structure.key(name))?.item {
+            Some(structure)
+        } else {
+            None
+        }
+    }
+
+    fn known_type(&mut self, path: &[Symbol]) -> Option<Entry> {
+        let (&last, holders) = path.split_last()?;
+        let Some((&first, inner)) = holders.split_first() else { return self.known_entry(Space::Type.key(last)) };
+        let mut holder = self.known_structure(first)?;
+        for &name in inner {
+            holder = self.structures.inner(&mut self.types, holder, Space::Structure.key(name))?;
+        }
+        self.member(holder, Space::Type.key(last))
+    }
+
+    fn means(&mut self, path: &[Symbol], tycon: TyCon) -> bool {
+        matches!(self.known_type(path), Some(Entry { item: Item::Type(found, _), .. }) if self.types.canonical(found) == self.types.canonical(tycon))
+    }
+
+    /// Finds `tycon` under its own `name` in a structure in scope, or in a substructure of one.
+    fn search_structures(&mut self, name: Symbol, tycon: TyCon) -> Option<Vec<Symbol>> {
+        let mut outer: Vec<_> =
+            self.scope.visible().filter(|(key, _)| key.space == Space::Structure).map(|(key, _)| key.name).collect();
+        outer.sort_by_key(|name| name.len());
+        let mut paths: Vec<_> = outer.iter().map(|&holder| vec![holder, name]).collect();
+        for holder in outer {
+            if let Some(structure) = self.known_structure(holder) {
+                let inner = self.structures.shape(structure).keys().filter(|key| key.space == Space::Structure);
+                paths.extend(inner.map(|key| vec![holder, key.name, name]));
+            }
+        }
+        paths.into_iter().find(|path| self.means(path, tycon))
+    }
+}

@@ -1,0 +1,352 @@
+//! Names that are not in scope, and what may have been meant by them.
+
+use super::spelling::nearest;
+use super::{code, listing};
+use crate::diagnostic::Diagnostic;
+use crate::elaborate::Elaborator;
+use crate::env::{Entry, Item, Key, Space, Status, Structure};
+use crate::types::Kind;
+use smelt_sml_core::{PrimType, Span, Symbol, Type};
+use smelt_sml_syntax::ast::{self, DecKind, Ident, LongId, PatKind, StrDecKind, TopDecKind};
+
+/// The declaration in hand, and those after it.
+#[derive(Clone, Copy, Default)]
+pub enum Upcoming<'a> {
+    #[default]
+    Nothing,
+    Core(&'a [ast::Dec]),
+    Structure(&'a [ast::StrDec]),
+    Top(&'a [ast::TopDec]),
+}
+
+/// Names from other languages, and what Standard ML has for them.
+const FOREIGN_NAMES: [(Space, &str, &str); 22] = [
+    (Space::Value, "==", "equality is `=`"),
+    (Space::Value, "!=", "inequality is `<>`"),
+    (Space::Value, "/=", "inequality is `<>`"),
+    (Space::Value, "&&", "write `andalso`"),
+    (Space::Value, "||", "write `orelse`"),
+    (Space::Value, "or", "write `orelse`"),
+    (Space::Value, "%", "the remainder is `mod`"),
+    (Space::Value, "++", "`@` joins lists, and `^` joins strings"),
+    (Space::Value, "<-", "assignment to a `ref` is `:=`"),
+    (Space::Value, "+=", "write `r := !r + n`, where `r` is a `ref`"),
+    (Space::Value, "**", "write `Math.pow (x, y)`, or `IntInf.pow (n, k)`"),
+    (Space::Value, "return", "there is no `return`: a function's result is the value of its body"),
+    (Space::Value, "match", "write `case value of pattern => result | ...`"),
+    (Space::Value, "elif", "write `else if`"),
+    (Space::Value, "println", "write `print (text ^ \"\\n\")`"),
+    (Space::Value, "head", "a list's head is `hd`"),
+    (Space::Value, "tail", "a list's tail is `tl`"),
+    (Space::Value, "fst", "the first of a pair is `#1`"),
+    (Space::Value, "snd", "the second of a pair is `#2`"),
+    (Space::Type, "float", "floating-point numbers have the type `real`"),
+    (Space::Type, "double", "floating-point numbers have the type `real`"),
+    (Space::Type, "boolean", "truth values have the type `bool`"),
+];
+
+/// The structures of the Basis that are searched for a name, whether or not the program uses them.
+const COMMON_STRUCTURES: [&str; 12] =
+    ["List", "String", "Int", "Real", "Math", "Char", "Option", "ListPair", "Array", "Vector", "TextIO", "Word"];
+
+/// The export lists that are searched for a structure that is not in scope.
+const EXPORT_LISTS: [&str; 5] = ["basis", "mlton", "sml-nj", "unsafe", "c-types"];
+
+impl<'a> Elaborator<'a> {
+    pub(in crate::elaborate) fn unbound(&mut self, space: Space, name: Ident) {
+        let key = space.key(name.name);
+        if self.scope.peek(Key::incomplete()).is_some() || !self.reports.excuse(key) || self.reports.is_saturated() {
+            return self.note_error();
+        }
+        let (code, headline) = match space {
+            Space::Value => (code::UNBOUND_VALUE, format!("`{}` is not defined", name.name)),
+            Space::Type => (code::UNBOUND_TYPE, format!("the type `{}` is not defined", name.name)),
+            _ => (code::UNBOUND_MODULE, format!("the {} `{}` is not defined", space.noun(), name.name)),
+        };
+        let error = Diagnostic::error(code, headline).label(name.span, "not in scope here");
+        let error = self.explain_unbound(error, key, name.span);
+        self.report(error);
+    }
+
+    fn explain_unbound(&mut self, error: Diagnostic, key: Key, span: Span) -> Diagnostic {
+        let Key { space, name } = key;
+        if let Some((own, hint)) = self.in_own_declaration(key, span) {
+            return error.label(own, "its own declaration cannot see it").hint(hint);
+        }
+        if let Some((later, keyword)) = self.declared_later(key) {
+            let hint = match keyword {
+                "fun" => "move it earlier or, if the two call each other, write `and` in place of its `fun`",
+                "datatype" => {
+                    "move it earlier or, if the two mention each other, write `and` in place of its `datatype`"
+                }
+                _ => "a name can be used only after its declaration: move the declaration earlier",
+            };
+            return error.label(later, "it is declared later, here").hint(hint);
+        }
+        if let Some((.., hint)) = FOREIGN_NAMES.iter().find(|known| known.0 == space && name == known.1) {
+            return error.hint(*hint);
+        }
+        if let Some(hint) =
+            self.run_together(key).or_else(|| self.in_other_space(key)).or_else(|| self.in_export_list(key))
+        {
+            return error.hint(hint);
+        }
+        let visible = self.scope.visible().filter(|(key, _)| key.space == space).map(|(key, _)| key.name);
+        let similar = nearest(&name, visible);
+        let holders = self.holders_of(key);
+        let mut error = error;
+        if let Some(similar) = similar {
+            error = error.hint(format!("did you mean `{similar}`?"));
+        }
+        if !holders.is_empty() {
+            let names = listing(holders.iter().take(4).map(|holder| format!("{holder}.{name}")), "or");
+            error = error.hint(format!("{} {names}?", if similar.is_some() { "or" } else { "did you mean" }));
+        }
+        error
+    }
+
+    /// Symbols that stand side by side make one name, as in `x:=~1` or `a+!r`.
+    fn run_together(&self, Key { space, name }: Key) -> Option<String> {
+        let is_bound = |part: &str| self.scope.peek(space.key(part.into())).is_some();
+        let is_symbolic = space == Space::Value && name.len() < 8 && !name.starts_with(char::is_alphabetic);
+        let mut splits = (1..name.len()).rev().filter(|_| is_symbolic).filter_map(|at| name.split_at_checked(at));
+        let (left, right) = splits.find(|&(left, right)| is_bound(left) && is_bound(right))?;
+        Some(format!("symbols that touch form one name: write `{left} {right}`"))
+    }
+
+    fn in_other_space(&self, Key { space, name }: Key) -> Option<String> {
+        let spaces = [Space::Structure, Space::Functor, Space::Signature, Space::Type, Space::Value];
+        let other = spaces.into_iter().find(|other| self.scope.peek(other.key(name)).is_some())?;
+        let advice = match (space, other) {
+            (Space::Structure, Space::Functor) => format!(": apply it first, as in `structure S = {name} (...)`"),
+            (Space::Value | Space::Type, Space::Structure) => {
+                match self.scope.peek(space.key(name.to_lowercase().into())) {
+                    Some(_) if space == Space::Type => format!(": did you mean `{}`?", name.to_lowercase()),
+                    _ => format!(": name one of its members, as in `{name}.member`"),
+                }
+            }
+            (Space::Signature, Space::Structure)
+                if self.scope.peek(space.key(name.to_uppercase().into())).is_some() =>
+            {
+                format!(": did you mean `{}`?", name.to_uppercase())
+            }
+            _ => String::new(),
+        };
+        Some(format!("`{name}` is a {}, not a {}{advice}", other.noun(), space.noun()))
+    }
+
+    fn in_export_list(&mut self, key: Key) -> Option<String> {
+        if self.context.built_in {
+            return None;
+        }
+        let list = EXPORT_LISTS.into_iter().find(|list| {
+            self.library.has_export_list(list) && {
+                let exports = self.export_list(list, self.prelude.span);
+                self.structures.shape(exports).contains_key(&key)
+            }
+        })?;
+        Some(format!("it comes from `$(SML_LIB)/basis/{list}.mlb`: list that before this file in the `.mlb` file"))
+    }
+
+    /// The structures in scope, the user's first, that have a member `key`.
+    fn holders_of(&mut self, key: Key) -> Vec<Symbol> {
+        let is_own = |entry: &Entry| !matches!(entry.item, Item::Library(_));
+        let own = self.scope.visible().filter(|(key, entry)| key.space == Space::Structure && is_own(entry));
+        let names: Vec<_> = own.map(|(key, _)| key.name).chain(COMMON_STRUCTURES.map(Symbol::from)).collect();
+        let mut holders = Vec::new();
+        for name in names {
+            let holder = Space::Structure.key(name);
+            let entry = self.scope.peek(holder).and_then(|entry| self.force(holder, entry));
+            if let Some(Entry { item: Item::Structure(structure), .. }) = entry
+                && self.structures.shape(structure).contains_key(&key)
+                && !holders.contains(&name)
+            {
+                holders.push(name);
+            }
+        }
+        holders
+    }
+
+    /// The declarations from the one in hand to the end of its sequence.
+    fn current_and_upcoming(&self) -> Vec<&'a ast::Dec> {
+        let core = |dec: &'a ast::StrDec| if let StrDecKind::Core(dec) = &dec.kind { Some(dec) } else { None };
+        match self.reports.upcoming {
+            Upcoming::Nothing => Vec::new(),
+            Upcoming::Core(decs) => decs.iter().collect(),
+            Upcoming::Structure(decs) => decs.iter().filter_map(core).collect(),
+            Upcoming::Top(decs) => decs
+                .iter()
+                .filter_map(|dec| if let TopDecKind::Str(dec) = &dec.kind { core(dec) } else { None })
+                .collect(),
+        }
+    }
+
+    /// The name and a hint, if `key` is used at `span` inside a declaration of it that is not recursive.
+    fn in_own_declaration(&self, key: Key, span: Span) -> Option<(Span, &'static str)> {
+        let dec =
+            *self.current_and_upcoming().first().filter(|dec| dec.span.range().contains(&(span.start as usize)))?;
+        match declares(dec, key)? {
+            (name, "val") => Some((name, "a function that calls itself is declared with `fun`, or with `val rec`")),
+            (name, "type") => Some((name, "a type that mentions itself is declared with `datatype`")),
+            _ => None,
+        }
+    }
+
+    fn declared_later(&self, key: Key) -> Option<(Span, &'static str)> {
+        self.current_and_upcoming().into_iter().find_map(|dec| declares(dec, key))
+    }
+
+    pub(in crate::elaborate) fn missing_member(
+        &mut self,
+        holder: Structure,
+        space: Space,
+        path: &[Ident],
+        name: Ident,
+    ) {
+        let key = space.key(name.name);
+        let prefix: String = path.iter().map(|step| format!("{}.", step.name)).collect();
+        let is_news = self.reports.excuse(space.key(format!("{prefix}{}", name.name).into()));
+        if self.structures.is_incomplete(holder) || !is_news || self.reports.is_saturated() {
+            return self.note_error();
+        }
+        let owner =
+            if path.is_empty() { "this signature".into() } else { format!("`{}`", prefix.trim_end_matches('.')) };
+        let error = Diagnostic::error(code::MISSING_MEMBER, format!("{owner} has no {} `{}`", space.noun(), name.name));
+        let mut error = error.label(name.span, format!("not a member of {owner}"));
+        let hidden = self.structures.definition(holder, key).filter(|entry| !self.sources[entry.span.file].built_in);
+        let members = self.structures.shape(holder).keys().filter(|key| key.space == space).map(|key| key.name);
+        if let Some(hidden) = hidden {
+            error = error
+                .label(hidden.span, "it is declared here, but the signature hides it")
+                .hint("add it to the signature");
+        } else if let Some(similar) = nearest(&name.name, members.clone()) {
+            error = error.hint(format!("did you mean `{prefix}{similar}`?"));
+        } else {
+            let members: Vec<_> = members.collect();
+            let holders = self.holders_of(key);
+            if let Some(other) = self.structures.shape(holder).keys().find(|key| key.name == name.name) {
+                error = error.hint(format!("`{prefix}{}` is a {}", name.name, other.space.noun()));
+            } else if !holders.is_empty() {
+                error = error.hint(format!(
+                    "did you mean {}?",
+                    listing(holders.iter().take(4).map(|holder| format!("{holder}.{}", name.name)), "or")
+                ));
+            } else if !members.is_empty() {
+                error = error.note(format!("it has {}", listing(members, "and")));
+            }
+        }
+        self.report(error);
+    }
+
+    pub(in crate::elaborate) fn not_a_constructor(&mut self, name: &LongId, declared: Span, is_applied: bool) {
+        let error = Diagnostic::error(code::NOT_A_CONSTRUCTOR, format!("`{name}` is not a constructor"));
+        let role = if is_applied {
+            "only a constructor can be applied in a pattern"
+        } else {
+            "a pattern cannot compare with a variable"
+        };
+        let error = self.with_label(error.label(name.span(), role), declared, "it is declared here, as a plain value");
+        let hint = match (name.last.name.as_str(), nearest(&name.last.name, self.visible_constructors(None))) {
+            ("@", _) => "to take a list apart, write `first :: rest`".into(),
+            (_, Some(similar)) if name.path.is_empty() => format!("did you mean `{similar}`?"),
+            _ if is_applied && self.is_start_of_val(name.span()) => {
+                "to define a function, write `fun` in place of `val`".into()
+            }
+            _ => "bind a variable here, and test it with `if`".into(),
+        };
+        self.report(error.hint(hint));
+    }
+
+    /// Whether `span` comes right after the keyword `val`.
+    pub(super) fn is_start_of_val(&self, span: Span) -> bool {
+        self.sources[span.file].text[..span.start as usize].trim_ascii_end().ends_with(b"val")
+    }
+
+    /// The constructors in scope that have this status, or either.
+    fn visible_constructors(&mut self, status: Option<Status>) -> Vec<Symbol> {
+        let is_candidate =
+            |(key, _): &(Key, Entry)| key.space == Space::Value && key.name.starts_with(char::is_uppercase);
+        let entries: Vec<_> = self.scope.visible().filter(is_candidate).collect();
+        let is_wanted = |&(key, entry): &(Key, Entry)| match self.force(key, entry) {
+            Some(Entry { item: Item::Value(value), .. }) => {
+                status.map_or(value.status != Status::Plain, |status| value.status == status)
+            }
+            _ => false,
+        };
+        entries.into_iter().filter(is_wanted).map(|(key, _)| key.name).collect()
+    }
+
+    /// Notes a pattern variable that may be a constructor gone wrong, which would match everything.
+    #[inline]
+    pub(in crate::elaborate) fn watch_capitalised(&mut self, name: Ident, ty: Type) {
+        let bytes = name.name.as_bytes();
+        if bytes.len() > 2
+            && bytes[0].is_ascii_uppercase()
+            && bytes[bytes.len() - 1].is_ascii_alphabetic()
+            && self.gives_warnings()
+        {
+            self.reports.capitalised.push((name, ty));
+        }
+    }
+
+    pub(in crate::elaborate) fn check_capitalised(&mut self) {
+        if !self.gives_warnings() {
+            return;
+        }
+        for (name, ty) in std::mem::take(&mut self.reports.capitalised) {
+            let constructors = match self.types.kind(ty) {
+                _ if matches!(self.types.as_prim(ty), Some((PrimType::Exn, _))) => {
+                    self.visible_constructors(Some(Status::Exception))
+                }
+                Kind::Apply(tycon, _) => {
+                    self.types.constructors(tycon).iter().map(|&con| self.types.cons[con].name).collect()
+                }
+                _ => continue,
+            };
+            let hint = match nearest(&name.name, constructors.iter().copied()) {
+                _ if constructors.contains(&name.name) => {
+                    "the constructor of this name is not in scope: qualify it with its structure".into()
+                }
+                Some(similar) => format!("did you mean `{similar}`?"),
+                None => continue,
+            };
+            let warning = Diagnostic::warning(
+                code::LIKE_A_CONSTRUCTOR,
+                format!("`{}` is a new variable, not a constructor", name.name),
+            );
+            self.report(warning.label(name.span, "this matches every value").hint(hint));
+        }
+    }
+}
+
+/// Where `dec` binds `key`, and its keyword.
+fn declares(dec: &ast::Dec, key: Key) -> Option<(Span, &'static str)> {
+    fn name_of(pat: &ast::Pat) -> Option<Ident> {
+        match &pat.kind {
+            PatKind::Var { name, .. } => name.short(),
+            PatKind::Typed(inner, _) => name_of(inner),
+            _ => None,
+        }
+    }
+    let (names, keyword): (Vec<Ident>, _) = match (&dec.kind, key.space) {
+        (DecKind::Fun { functions, .. }, Space::Value) => {
+            (functions.iter().filter_map(|f| name_of(&f[0].head[0])).collect(), "fun")
+        }
+        (DecKind::Val { plain, recursive, .. }, Space::Value) => {
+            (plain.iter().chain(recursive).filter_map(|b| name_of(&b.pat)).collect(), "val")
+        }
+        (DecKind::Datatype(data), Space::Value) => {
+            (data.binds.iter().flat_map(|b| &b.cons).map(|con| con.name).collect(), "constructor")
+        }
+        (DecKind::Datatype(data), Space::Type) => (data.binds.iter().map(|bind| bind.name).collect(), "datatype"),
+        (DecKind::Type(binds), Space::Type) => (binds.iter().map(|bind| bind.name).collect(), "type"),
+        (DecKind::Exception(binds), Space::Value) => {
+            let name = |bind: &ast::ExnBind| match bind {
+                ast::ExnBind::New(ast::ConBind { name, .. }) | ast::ExnBind::Alias(name, _) => *name,
+            };
+            (binds.iter().map(name).collect(), "exception")
+        }
+        _ => return None,
+    };
+    names.into_iter().find(|name| name.name == key.name).map(|name| (name.span, keyword))
+}

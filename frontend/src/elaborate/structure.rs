@@ -1,0 +1,82 @@
+//! Structure declarations and expressions. A faulty structure is `None`, and has any member.
+
+use super::Elaborator;
+use super::matching::Occasion;
+use super::report::Upcoming;
+use crate::env::{Item, Space, Structure};
+use crate::project::ResolveScope;
+use smelt_sml_core::{Span, Symbol};
+use smelt_sml_syntax::ast::{StrBind, StrDec, StrDecKind, StrExp, StrExpKind};
+
+impl<'a> Elaborator<'a> {
+    fn structure_declarations(&mut self, decs: &'a [StrDec]) {
+        let outer = self.reports.upcoming;
+        for (index, dec) in decs.iter().enumerate() {
+            self.reports.upcoming = Upcoming::Structure(&decs[index..]);
+            self.structure_declaration(dec);
+        }
+        self.reports.upcoming = outer;
+    }
+
+    /// A run of core declarations is one scope for overloading, which the next structure ends.
+    pub(super) fn structure_declaration(&mut self, dec: &'a StrDec) {
+        match &dec.kind {
+            StrDecKind::Core(dec) => self.declaration(dec),
+            StrDecKind::Local(hidden, shown) => {
+                self.local(|this| this.structure_declarations(hidden), |this| this.structure_declarations(shown));
+            }
+            StrDecKind::Structure(binds) => {
+                self.end_of(ResolveScope::StrDec);
+                self.check_distinct(binds.iter().map(|bind| bind.name), "structure");
+                let structures: Vec<_> = binds.iter().map(|bind| self.structure_binding(bind)).collect();
+                for (bind, structure) in binds.iter().zip(structures) {
+                    self.declare(Space::Structure, bind.name, structure.map_or(Item::Error, Item::Structure));
+                }
+            }
+        }
+    }
+
+    fn structure_binding(&mut self, StrBind { name, exp }: &'a StrBind) -> Option<Structure> {
+        let outer = self.context.structure;
+        if !matches!(exp.kind, StrExpKind::Name(_)) {
+            self.context.structure =
+                if outer.is_empty() { name.name } else { Symbol::from(&[&outer, ".", &name.name].concat()) };
+        }
+        let structure = self.structure_expression(exp);
+        self.context.structure = outer;
+        structure
+    }
+
+    pub(super) fn structure_expression(&mut self, exp: &'a StrExp) -> Option<Structure> {
+        match &exp.kind {
+            StrExpKind::Struct(decs) => {
+                let start = self.scope.mark();
+                self.structure_declarations(decs);
+                self.end_of(ResolveScope::StrDec);
+                let env = self.scope.bound_since(start).filter(|(key, _)| key.space != Space::Fixity).collect();
+                self.scope.leave(start);
+                Some(self.structures.plain(env))
+            }
+            StrExpKind::Name(name) => self.find_structure(&name.path, name.last),
+            StrExpKind::Ascribe { exp, sig, opaque } => {
+                let (structure, signature) = (self.structure_expression(exp), self.signature(sig));
+                let occasion = Occasion { structure: exp.span, headline: self.headline_of(exp), functor: None };
+                Some(self.ascribe(structure, signature?, *opaque, occasion))
+            }
+            StrExpKind::Apply(functor, argument) => self.functor_application(*functor, argument),
+            StrExpKind::Let(decs, body) => {
+                let start = self.scope.mark();
+                self.structure_declarations(decs);
+                self.end_of(ResolveScope::StrDec);
+                let structure = self.structure_expression(body);
+                self.scope.leave(start);
+                structure
+            }
+        }
+    }
+
+    /// The first line of `exp`, to stand for it in a message.
+    pub(super) fn headline_of(&self, exp: &StrExp) -> Span {
+        self.first_line(exp.span)
+    }
+}

@@ -1,0 +1,161 @@
+//! `type` and `datatype`, as declarations and as specifications.
+
+use super::Elaborator;
+use crate::env::{Entry, Env, Identity, Item, Space, Status, Value};
+use crate::types::{Def, Equality, GENERIC, Kind, List, TyConData};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smelt_sml_core::{ConInfo, TyCon, Type};
+use smelt_sml_syntax::ast::{self, DataBind, Datatypes, Ident, LongId, TypeBind};
+
+impl Elaborator<'_> {
+    pub(super) fn new_tycon(&mut self, name: Ident, params: List, def: Def) -> TyCon {
+        let path = self.types.path(name.name, None);
+        let tycon = self.adopt(TyConData { span: Some(name.span), ..TyConData::new(path, params, def) });
+        if let Def::Flexible = def {
+            self.flexible.push((tycon, path));
+        }
+        tycon
+    }
+
+    /// Makes a type constructor here and now.
+    pub(super) fn adopt(&mut self, data: TyConData) -> TyCon {
+        let time = if self.context.ageless { 0 } else { self.types.tick() };
+        self.types.tycons.push(TyConData { time, owner: self.context.owner, structure: self.context.structure, ..data })
+    }
+
+    pub(super) fn abbreviation(&mut self, params: &[Ident], name: Ident, ty: &ast::Ty) -> TyCon {
+        let start = self.scope.mark();
+        let (params, body) = (self.bind_parameters(params), self.type_expression(ty));
+        self.scope.leave(start);
+        let def = self.types.alias(params, body, !self.context.built_in);
+        self.new_tycon(name, params, def)
+    }
+
+    pub(super) fn abbreviations(&mut self, binds: &[TypeBind]) {
+        self.check_distinct(binds.iter().map(|bind| bind.name), "type");
+        let tycons: Vec<_> = binds.iter().map(|bind| self.abbreviation(&bind.params, bind.name, &bind.ty)).collect();
+        binds
+            .iter()
+            .zip(tycons)
+            .for_each(|(bind, tycon)| self.declare(Space::Type, bind.name, Item::Type(tycon, None)));
+    }
+
+    /// `datatype name = datatype original`.
+    pub(super) fn replicate(&mut self, name: Ident, original: &LongId) {
+        let item = self.find(Space::Type, &original.path, original.last).map_or(Item::Error, |entry| entry.item);
+        self.bind(Space::Type, name, item);
+        match item {
+            Item::Type(_, Some(constructors)) => self.open(constructors),
+            Item::Error => self.open_or_give_up(None, name.span),
+            _ => {}
+        }
+    }
+
+    /// Declares datatypes or, if `specified`, specifies them.
+    pub(super) fn datatypes(&mut self, Datatypes { binds, withtype }: &Datatypes, specified: bool) {
+        self.check_distinct(binds.iter().map(|bind| bind.name).chain(withtype.iter().map(|bind| bind.name)), "type");
+        self.check_distinct(binds.iter().flat_map(|bind| &bind.cons).map(|con| con.name), "constructor");
+        let start = self.scope.mark();
+        let tycons: Vec<_> = binds.iter().map(|bind| self.new_datatype(bind, specified)).collect();
+        let end = self.scope.mark();
+        self.abbreviations(withtype);
+        let constructors: Vec<_> =
+            binds.iter().zip(&tycons).map(|(bind, &tycon)| self.constructors(bind, tycon)).collect();
+        self.scope.hide(start, end);
+        self.settle_equality(&tycons);
+        if self.context.depth > 0 {
+            self.capture_type_variables(&tycons);
+        }
+        for ((bind, tycon), env) in binds.iter().zip(tycons).zip(constructors) {
+            let constructors = self.structures.plain(env);
+            self.bind(Space::Type, bind.name, Item::Type(tycon, Some(constructors)));
+            self.open(constructors);
+            bind.cons.iter().for_each(|con| self.watch_use(Space::Value, con.name));
+        }
+    }
+
+    /// Binds a datatype's name, as yet without constructors.
+    fn new_datatype(&mut self, bind: &DataBind, specified: bool) -> TyCon {
+        let start = self.scope.mark();
+        let params = self.bind_parameters(&bind.params);
+        self.scope.leave(start);
+        let tycon = self.new_tycon(bind.name, params, if specified { Def::Flexible } else { Def::Abstract });
+        self.types.tycons[tycon].equality = Equality::Structural;
+        self.bind(Space::Type, bind.name, Item::Type(tycon, None));
+        tycon
+    }
+
+    fn constructors(&mut self, bind: &DataBind, tycon: TyCon) -> Env {
+        let start = self.scope.mark();
+        for (&name, param) in bind.params.iter().zip(self.types.params(tycon)) {
+            self.bind(Space::TypeVariable, name, Item::TypeVariable(param));
+        }
+        let result = self.types.apply_to_params(tycon);
+        let (mut env, mut cons) = (Env::with_capacity_and_hasher(bind.cons.len(), FxBuildHasher), Vec::new());
+        for (index, ast::ConBind { name, arg }) in (0..).zip(&bind.cons) {
+            self.check_bindable(*name, Status::Constructor);
+            let arg = arg.as_ref().map(|arg| self.type_expression(arg));
+            let con = self.types.cons.push(ConInfo { name: name.name, tycon, index, arg });
+            let scheme = arg.map_or(result, |arg| self.types.arrow(arg, result));
+            let value = Value { scheme, identity: Identity::Con(con), status: Status::Constructor };
+            env.insert(Space::Value.key(name.name), Entry { item: Item::Value(value), span: name.span });
+            cons.push(con);
+        }
+        self.scope.leave(start);
+        self.types.tycons[tycon].sample = cons.first().copied();
+        self.types.tycons[tycon].data = Some(Box::new((cons, Vec::new())));
+        env
+    }
+
+    /// The argument types of a datatype's constructors.
+    pub(super) fn arguments(&self, tycon: TyCon) -> Vec<Type> {
+        let cons = self.types.constructors(tycon).iter();
+        cons.filter_map(|&con| self.types.cons[con].arg).collect()
+    }
+
+    /// Gives equality to as many of the datatypes as can have it. Each starts with it; when one loses
+    /// it, those that mention it are looked at again.
+    fn settle_equality(&mut self, tycons: &[TyCon]) {
+        let mut mentioned_by = vec![Vec::new(); tycons.len()];
+        for (index, &tycon) in tycons.iter().enumerate().filter(|_| tycons.len() > 1) {
+            for arg in self.arguments(tycon) {
+                self.types.for_each_node(arg, self.types.tycons[tycons[0]].time, |_, _, kind| {
+                    if let Kind::Apply(other, _) = kind
+                        && let Ok(other) = tycons.binary_search(&other)
+                    {
+                        mentioned_by[other].push(index);
+                    }
+                });
+            }
+        }
+        let mut doubtful: Vec<_> = (0..tycons.len()).collect();
+        while let Some(index) = doubtful.pop() {
+            let tycon = tycons[index];
+            if self.types.tycons[tycon].equality != Equality::Never
+                && self.arguments(tycon).into_iter().any(|arg| self.types.obstacle_to_equality(arg).is_some())
+            {
+                self.types.tycons[tycon].equality = Equality::Never;
+                doubtful.append(&mut mentioned_by[index]);
+            }
+        }
+    }
+
+    /// Notes which type variables of enclosing functions a group of local datatypes depends on.
+    fn capture_type_variables(&mut self, tycons: &[TyCon]) {
+        let mut captured = IndexSet::<Type, FxBuildHasher>::default();
+        let args: Vec<_> = tycons.iter().flat_map(|&tycon| self.arguments(tycon)).collect();
+        for arg in args {
+            self.types.for_each_node(arg, 0, |types, ty, kind| match kind {
+                Kind::Rigid { .. } if types.time(ty) != GENERIC => _ = captured.insert(ty),
+                Kind::Apply(other, _) => captured.extend(types.tycons[other].data.iter().flat_map(|data| &data.1)),
+                _ => {}
+            });
+        }
+        for &tycon in tycons {
+            if let Some(data) = &mut self.types.tycons[tycon].data {
+                data.1 = captured.iter().copied().collect();
+            }
+        }
+    }
+}

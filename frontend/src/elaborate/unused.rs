@@ -1,0 +1,68 @@
+//! `warnUnused`. A name is known by the place of its declaration, which is the same in every copy of
+//! a functor's body. Matching a signature that specifies it counts as a use.
+
+use super::Elaborator;
+use super::report::code;
+use crate::diagnostic::Diagnostic;
+use crate::env::{Entry, Item, Key, Mark, Space};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smelt_sml_core::Span;
+use smelt_sml_syntax::ast::Ident;
+
+/// The watched names that nothing has used so far.
+#[derive(Default)]
+pub(super) struct Unused(FxHashMap<Span, Key>);
+
+impl Unused {
+    #[inline]
+    pub fn note_use(&mut self, declared: Span) {
+        if !self.0.is_empty() {
+            self.0.remove(&declared);
+        }
+    }
+}
+
+impl Elaborator<'_> {
+    #[inline]
+    pub(super) fn watch_use(&mut self, space: Space, name: Ident) {
+        if self.context.annotations.warn_unused && self.gives_warnings() {
+            self.unused.0.insert(name.span, space.key(name.name));
+        }
+    }
+
+    /// Watches the pattern variables gathered since `start`.
+    pub(super) fn watch_variables(&mut self, start: usize) {
+        (start..self.bound.len()).for_each(|index| self.watch_use(Space::Value, self.bound[index].name));
+    }
+
+    /// `forceUsed`: counts all that was bound since `start` as used, with the members of its structures.
+    pub(super) fn count_all_as_used(&mut self, start: Mark) {
+        let mut entries: Vec<Entry> = self.scope.bound_since(start).map(|(_, entry)| entry).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(Entry { item, span }) = entries.pop().filter(|_| !self.unused.0.is_empty()) {
+            self.unused.note_use(span);
+            let inner = match item {
+                Item::Structure(inner) | Item::Member(inner) | Item::Type(_, Some(inner)) => Some(inner),
+                Item::Functor(functor) => self.functors[functor].checked.and_then(|checked| checked.result),
+                _ => None,
+            };
+            if let Some(inner) = inner.filter(|&inner| seen.insert(inner)) {
+                entries.extend(self.structures.shape(inner).values());
+            }
+        }
+    }
+
+    pub(super) fn report_unused(&mut self) {
+        // Code with errors is not all read, and so would seem to use less than it does.
+        if self.reports.errors > 0 {
+            return;
+        }
+        let mut unused: Vec<_> = self.unused.0.drain().collect();
+        unused.sort_unstable_by_key(|&(span, _)| span);
+        for (span, Key { space, name }) in unused {
+            let warning = Diagnostic::warning(code::UNUSED, format!("the {} `{name}` is never used", space.noun()));
+            let hint = if space == Space::Value { "remove it or, in a pattern, write `_`" } else { "remove it" };
+            self.report(warning.label(span, "").hint(hint));
+        }
+    }
+}

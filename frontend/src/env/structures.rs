@@ -1,0 +1,177 @@
+//! Structures and signatures.
+//!
+//! A structure is either a plain table of entries, or a *view*: the table of a signature, seen
+//! through a realisation of its types, with values taken from the structure that was matched against
+//! it. Making a view takes constant time; a member is worked out when it is first looked up.
+
+use super::{Entry, Identity, Item, Key, Space, Value};
+use crate::types::{Path, Subst, Types};
+use cranelift_entity::PrimaryMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smelt_sml_core::TyCon;
+
+smelt_sml_core::ids! { Structure = "structure", Signature = "signature", Shape = "shape" }
+
+/// Entries in the order of their declaration.
+pub type Env = IndexMap<Key, Entry, FxBuildHasher>;
+
+pub struct SignatureData {
+    pub body: Structure,
+    /// The types that it leaves open, and where a matching structure has each.
+    pub flexible: Box<[(TyCon, Path)]>,
+    /// The first type constructor made for it.
+    pub first: TyCon,
+}
+
+struct ShapeData {
+    env: Env,
+    /// The named signature whose body this is. Its flexible types are then all that a view can vary.
+    signature: Option<Signature>,
+}
+
+struct StructureData {
+    shape: Shape,
+    subst: Option<Subst>,
+    /// Where a view's values come from; without it, they are the shape's own.
+    source: Option<Structure>,
+    members: FxHashMap<Key, Entry>,
+}
+
+#[derive(Default)]
+pub struct Structures {
+    shapes: PrimaryMap<Shape, ShapeData>,
+    structures: PrimaryMap<Structure, StructureData>,
+    pub signatures: PrimaryMap<Signature, SignatureData>,
+}
+
+impl Structures {
+    pub fn plain(&mut self, env: Env) -> Structure {
+        let shape = self.shapes.push(ShapeData { env, signature: None });
+        self.structures.push(StructureData { shape, subst: None, source: None, members: FxHashMap::default() })
+    }
+
+    /// `of` with its types realised by `subst` and, if there is one, the values of `source`.
+    pub fn view(&mut self, types: &mut Types, of: Structure, subst: Subst, source: Option<Structure>) -> Structure {
+        let base = &self.structures[of];
+        let subst = Some(base.subst.map_or(subst, |inner| types.compose(inner, subst)));
+        let view = StructureData { shape: base.shape, subst, source: source.or(base.source), members: <_>::default() };
+        self.structures.push(view)
+    }
+
+    /// Notes that `signature` has been given a name at top level, and so has no free flexible types.
+    pub fn name_signature(&mut self, signature: Signature) {
+        let body = &self.structures[self.signatures[signature].body];
+        if body.subst.is_none() {
+            self.shapes[body.shape].signature.get_or_insert(signature);
+        }
+    }
+
+    /// If `a` and `b` are views of one named signature: that signature, and their realisations of it.
+    pub fn common_signature(&self, a: Structure, b: Structure) -> Option<(Signature, Subst, Subst)> {
+        let (a, b) = (&self.structures[a], &self.structures[b]);
+        Some((self.shapes[a.shape].signature.filter(|_| a.shape == b.shape)?, a.subst?, b.subst?))
+    }
+
+    /// The names of `structure`. In a view, the entries are those of its signature.
+    pub fn shape(&self, structure: Structure) -> &Env {
+        &self.shapes[self.structures[structure].shape].env
+    }
+
+    /// The name at `index` in [`Structures::shape`].
+    pub fn key_at(&self, structure: Structure, index: usize) -> Option<Key> {
+        self.shape(structure).get_index(index).map(|(&key, _)| key)
+    }
+
+    /// The entries that opening `structure` binds.
+    pub fn entries(&self, structure: Structure) -> impl Iterator<Item = (Key, Entry)> {
+        let is_view = self.structures[structure].subst.is_some();
+        let entry =
+            move |entry: &Entry| if is_view { Entry { item: Item::Member(structure), ..*entry } } else { *entry };
+        self.shape(structure).iter().map(move |(&key, own)| (key, entry(own)))
+    }
+
+    pub fn is_incomplete(&self, structure: Structure) -> bool {
+        self.shape(structure).contains_key(&Key::incomplete())
+    }
+
+    /// The entry for `key`, which is never an [`Item::Member`].
+    pub fn member(&mut self, types: &mut Types, structure: Structure, key: Key) -> Option<Entry> {
+        let data = &self.structures[structure];
+        if let Some(&entry) = data.members.get(&key) {
+            return Some(entry);
+        }
+        let (subst, source) = (data.subst, data.source);
+        let mut entry = *self.shape(structure).get(&key)?;
+        if let Item::Member(other) = entry.item {
+            entry = self.member(types, other, key)?;
+        }
+        let Some(subst) = subst else { return Some(entry) };
+        entry.item = match entry.item {
+            Item::Value(value) => {
+                let identity = match (source.and_then(|source| self.identity(source, key)), value.identity) {
+                    (Some(identity), _) => identity,
+                    // Each view of a specified exception may be a different exception.
+                    (None, Identity::Exn(exn)) => Identity::Exn(types.exns.push(types.exns[exn].clone())),
+                    (None, identity) => identity,
+                };
+                Item::Value(Value { scheme: types.realise(subst, value.scheme), identity, ..value })
+            }
+            Item::Type(tycon, cons) => {
+                let cons = cons.map(|cons| {
+                    let source = source.and_then(|source| self.inner(types, source, key));
+                    self.view(types, cons, subst, source)
+                });
+                Item::Type(types.realise_tycon(subst, tycon), cons)
+            }
+            Item::Structure(inner) => {
+                let source = source.and_then(|source| self.inner(types, source, key));
+                Item::Structure(self.view(types, inner, subst, source))
+            }
+            other => other,
+        };
+        self.structures[structure].members.insert(key, entry);
+        Some(entry)
+    }
+
+    /// The substructure that `key` names, or the constructors of the type that it names.
+    pub fn inner(&mut self, types: &mut Types, structure: Structure, key: Key) -> Option<Structure> {
+        match self.member(types, structure, key)?.item {
+            Item::Structure(inner) | Item::Type(_, Some(inner)) => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// The type at `path` in `structure`.
+    pub fn type_at(&mut self, types: &mut Types, mut structure: Structure, mut path: Path) -> Option<Entry> {
+        loop {
+            match types.split(path) {
+                (name, None) => return self.member(types, structure, Space::Type.key(name)),
+                (name, Some(rest)) => {
+                    (structure, path) = (self.inner(types, structure, Space::Structure.key(name))?, rest)
+                }
+            }
+        }
+    }
+
+    /// The entry behind all the views of `structure`: where `key` was defined rather than specified.
+    pub fn definition(&self, mut structure: Structure, key: Key) -> Option<Entry> {
+        loop {
+            structure = match self.structures[structure].source {
+                Some(source) => source,
+                None => match *self.shape(structure).get(&key)? {
+                    Entry { item: Item::Member(other), .. } => other,
+                    entry => return Some(entry),
+                },
+            };
+        }
+    }
+
+    /// What the value `key` is in Core. Unlike [`Structures::member`], this realises no types.
+    fn identity(&self, structure: Structure, key: Key) -> Option<Identity> {
+        match self.definition(structure, key)?.item {
+            Item::Value(value) => Some(value.identity),
+            _ => None,
+        }
+    }
+}
