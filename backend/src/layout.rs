@@ -8,7 +8,7 @@
 //!   siblings' indices start after those of the wrapped type, so `NONE` differs from `SOME nil`.
 //! - **Retagged**, if it wraps one value that is always a pointer with the default tag: that pointer under
 //!   another tag. The collector keeps tags and never reads them.
-//! - **Boxed**: a pointer to an object. Types with identity are always boxed.
+//! - **Boxed**: a pointer to an object. In a type with identity, all that have fields are boxed.
 //!
 //! Up to seven pointer constructors are told apart by their tags, and more by an index in the header.
 
@@ -281,7 +281,7 @@ enum Progress {
 fn fits_immediate(types: &Types, con: ConId) -> bool {
     let def = &types.cons[con];
     let bytes = def.fields.iter().map(|field| if let Type::Word(width) = field.ty { width.bytes() } else { 8 });
-    !types.datas[def.data].identity && bytes.sum::<u32>() <= SPARE_BYTES.len() as u32
+    types.is_nullary(con) || (!types.datas[def.data].identity && bytes.sum::<u32>() <= SPARE_BYTES.len() as u32)
 }
 
 /// The field of a constructor that only wraps it.
