@@ -23,8 +23,8 @@ struct Sharing {
 
 impl Elaborator<'_> {
     /// The flexible type that `tycon` is, if it is one of the signature that starts at `first`.
-    fn as_flexible(&self, tycon: TyCon, first: TyCon) -> Option<TyCon> {
-        let tycon = self.types.canonical(tycon);
+    fn flexible_type(&mut self, tycon: TyCon, first: TyCon) -> Option<TyCon> {
+        let tycon = self.types.canonical_in_signature(tycon);
         (tycon >= first && matches!(self.types.tycons[tycon].def, Def::Flexible)).then_some(tycon)
     }
 
@@ -43,7 +43,7 @@ impl Elaborator<'_> {
         }
         let found = self.find_in(Some(holder), Space::Type, &name.path, name.last);
         let Some(Entry { item: Item::Type(tycon, _), span: specified }) = found else { return };
-        let Some(flexible) = self.as_flexible(tycon, first) else {
+        let Some(flexible) = self.flexible_type(tycon, first) else {
             let error = Diagnostic::error(code::WHERE_TYPE, format!("`{name}` is already defined in this signature"));
             let error = error.label(name.span(), "`where type` can define only a type that is left open");
             return self.report(self.with_label(error, specified, "it is specified here"));
@@ -51,10 +51,11 @@ impl Elaborator<'_> {
         let target = &self.types.tycons[flexible];
         let (arity, needs_equality, is_datatype) =
             (target.params.len(), target.equality != Equality::Never, target.sample.is_some());
-        let renamed = self.types.canonical(definition);
+        let renamed = self.types.canonical_in_signature(definition);
+let is_name = !matches!(self.types.tycons[renamed].def, Def::Alias { .. });
         let (span, fault) = if arity != params.len() {
             (name.span(), format!("it takes {}, not {}", count(arity, "argument"), params.len()))
-        } else if is_datatype && renamed == definition && !self.is_faulty(definition) {
+        } else if is_datatype && !is_name && !self.is_faulty(definition) {
             (ty.span, "it is a datatype, so this must be the name of one".into())
         } else if needs_equality && !self.types.admits_equality(definition) {
             (ty.span, "it admits equality, but this type does not".into())
@@ -109,7 +110,7 @@ impl Elaborator<'_> {
     }
 
     fn shareable(&mut self, tycon: TyCon, sharing: Sharing) -> Option<TyCon> {
-        let flexible = self.as_flexible(tycon, sharing.first);
+        let flexible = self.flexible_type(tycon, sharing.first);
         if flexible.is_none() && !self.is_faulty(tycon) {
             let data = &self.types.tycons[self.types.settled(tycon)];
             let name = self.types.path_names(data.path).last().unwrap_or_default();

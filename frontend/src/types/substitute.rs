@@ -46,6 +46,17 @@ impl Types {
         self.substs.push(SubstData { first, known: FxHashMap::default(), rule: Rule::Compose(inner, outer) })
     }
 
+    /// The canonical form of `tycon`, inside a signature whose `where type` may have changed its meaning.
+    pub fn canonical_in_signature(&mut self, tycon: TyCon) -> TyCon {
+ let canonical = self.canonical(tycon);
+        if !matches!(self.tycons[canonical].def, Def::Alias { .. }) {
+            return canonical;
+        }
+        let identity = self.subst(TyCon::from_u32(0), FxHashMap::default(), None);
+        let expanded = self.realise_tycon(identity, canonical);
+        self.canonical(expanded)
+    }
+
     pub fn realise_tycon(&mut self, subst: Subst, tycon: TyCon) -> TyCon {
         let data = &self.substs[subst];
         if tycon < data.first {
