@@ -5,11 +5,19 @@
 mod command_line;
 mod diagnostics;
 mod lessons;
+mod match_warnings;
 mod mutations;
 mod programs;
 mod support;
 
 fn main() {
-    let trials = [programs::trials, diagnostics::trials, lessons::trials, command_line::trials, mutations::trials];
+    let trials = [
+        programs::trials,
+        diagnostics::trials,
+        lessons::trials,
+        match_warnings::trials,
+        command_line::trials,
+        mutations::trials,
+    ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.iter().flat_map(|find| find()).collect()).exit();
 }

@@ -49,18 +49,21 @@ pub fn redundant(program: &Program, site: &Site, severity: Severity, unused: &[u
         let message = if shown == 0 { "earlier rules take every value that this matches" } else { "likewise" };
         warning = warning.label(row_span(program, site, row), message);
     }
-    let Some(catch_all) = (0..unused[0]).find(|&row| site.rows[row].iter().all(|&pat| tests_nothing(program, pat)))
-    else {
+    let takes_all = |&row: &usize| site.rows[row].iter().all(|&pat| tests_nothing(program, pat));
+    let Some(catch_all) = (0..unused[0]).find(takes_all) else {
         return Some(warning.hint("remove it, or move it before the more general rules"));
     };
     warning = warning.label(row_span(program, site, catch_all), "this matches everything");
-    Some(match (&*site.rows[catch_all], &program.pats[site.rows[catch_all][0]].kind) {
-        ([_], PatKind::Var(var)) => warning.hint(format!(
-            "`{}` is not a constructor in scope, so it is a new variable; to compare with a value, use `=`",
-            program.vars[*var].name
-        )),
-        _ => warning.hint("rules are tried in order: put the most general one last"),
-    })
+    if let [only] = *site.rows[catch_all]
+        && let PatKind::Var(var) = program.pats[only].kind
+        && let name = program.vars[var].name
+        // Either suggests that the name was meant to match only some values.
+        && (unused.iter().any(takes_all) || name.starts_with(char::is_uppercase))
+    {
+        let why = format!("`{name}` is not a constructor in scope, so it is a new variable");
+        return Some(warning.note(why).hint("to compare with an existing variable, use `if` and `=`"));
+    }
+    Some(warning.hint("rules are tried in order: put the most general one last"))
 }
 
 pub fn gave_up(site: &Site) -> Diagnostic {

@@ -1,0 +1,2 @@
+(* The library.
+structure Library = struct val answer = 42 end
