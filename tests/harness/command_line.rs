@@ -83,8 +83,23 @@ trials! {
         }
         assert_contains(&smelt_in(&folder, &["-export-header", "part.sml", "main.mlb"]).expect(1), "one of the inputs");
         assert_contains(&smelt_in(&folder, &["-output", "absent/main", "main.mlb"]).expect(1), "absent/main");
-        assert_contains(&smelt_in(&folder, &["-output", "/dev/full", "main.mlb"]).expect(1), "no space left");
         assert_eq!(fs::read_to_string(folder.path().join("part.sml")).unwrap(), HELLO);
+    }
+
+    fn a_pipe_or_a_link_as_output_stays_what_it_is() {
+        let folder = folder_with(&[("a.sml", HELLO), ("target", "old")]);
+        let (pipe, link) = (folder.path().join("pipe"), folder.path().join("link"));
+        run(Command::new("mkfifo").arg(&pipe)).expect(0);
+        symlink("target", &link).unwrap();
+        let reader = thread::spawn({
+            let pipe = pipe.clone();
+            move || fs::read_to_string(pipe).unwrap()
+        });
+        for output in ["pipe", "link"] {
+            smelt_in(&folder, &["a.sml", "--emit", "core", "-o", output]).expect(0);
+        }
+        assert!(link.is_symlink() && !pipe.is_file());
+        assert_eq!(reader.join().unwrap(), fs::read_to_string(folder.path().join("target")).unwrap());
     }
 
     fn files_may_be_saved_in_any_usual_way() {

@@ -23,7 +23,9 @@ pub fn trials() -> Vec<Trial> {
 
 /// Goes as far as the last stage that reports on a program.
 pub fn compile(folder: &Path, file: &str, flags: &[String]) -> Outcome {
-    let options = ["build", "--emit", "ssa", "--stop-after", "0", "-o", "/dev/null"];
+    let scratch = tempfile::TempDir::new().unwrap();
+    let output = scratch.path().join("program.ssa");
+    let options = ["build", "--emit", "ssa", "--stop-after", "0", "-o", output.to_str().unwrap()];
     // Without a `PATH`, the search for libraries is the same everywhere.
     run(smelt(folder).env_remove("PATH").args(options).args(flags).arg(file))
 }

@@ -34,7 +34,7 @@ fn fuzz() -> Result<(), Failed> {
         let mutant = mutate(original, &mut random);
         let folder = folder_with(&[(&name, mutant)]);
         let options =
-            ["build", "--verify", "--emit", "asm", "-o", "/dev/null", "--default-ann", "allowFFI true", &name];
+            ["build", "--verify", "--emit", "asm", "-o", "mutant.asm", "--default-ann", "allowFFI true", &name];
         let outcome = run(smelt(folder.path()).args(options));
         if !(outcome.status == Some(0) || outcome.status == Some(1) && outcome.text().contains("┌─ ")) {
             faults.push(format!("{}: {:.300}", folder.keep().join(name).display(), outcome.text()));
