@@ -78,6 +78,11 @@ impl<N: EntityRef> Dominators<N> {
         &self.preorder
     }
 
+    /// The position in [`Dominators::preorder`].
+    pub fn preorder_index(&self, node: N) -> u32 {
+        self.nodes[node.index()].start
+    }
+
     /// The nodes that `node` dominates, in preorder.
     pub fn subtree(&self, node: N) -> &[N] {
         let Node { start, size, .. } = self.nodes[node.index()];

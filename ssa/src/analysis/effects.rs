@@ -117,7 +117,7 @@ impl Effects {
             }
             Op::New(_) | Op::SeqNew(_) | Op::WeakNew => effects.may_collect = true,
             Op::Load(con, field) => *reads = Locations::of(Location::Field(con, field)),
-            Op::Store(con, field) => *writes = Locations::of(Location::Field(con, field)),
+            Op::Store(con, field) | Op::Fill(con, field) => *writes = Locations::of(Location::Field(con, field)),
             Op::SeqLoad(seq, _) | Op::BytesLoad(seq, _) => *reads = Locations::of(Location::Elements(seq)),
             Op::SeqStore(seq, _) | Op::BytesStore(seq, _) => *writes = Locations::of(Location::Elements(seq)),
             Op::SeqCopy(_) | Op::SeqFreezePrefix(_) => (*reads, *writes) = (contents(0), contents(0)),

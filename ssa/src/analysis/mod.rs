@@ -3,16 +3,24 @@
 //! [`Cfg`], [`Dominators`], [`LoopForest`] and [`Frequencies`] work on any graph with dense indices, so the
 //! back end uses them on machine code too.
 
+mod alias;
 mod calls;
 mod cfg;
+mod definitions;
 mod dominators;
 mod effects;
 mod frequency;
 mod loops;
+mod nulls;
+mod ranges;
 
+pub use alias::{Access, Alias, Aliases};
 pub use calls::CallGraph;
 pub use cfg::{Adjacency, Cfg};
+pub use definitions::Definitions;
 pub use dominators::Dominators;
 pub use effects::{Effects, Location, Locations, Summaries};
 pub use frequency::Frequencies;
 pub use loops::{Loop, LoopForest, LoopId};
+pub use nulls::Nulls;
+pub use ranges::{Prover, Range, Ranges};

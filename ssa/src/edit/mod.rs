@@ -1,9 +1,11 @@
 //! Edits to a function that several passes share.
 
 mod graft;
+mod loops;
 mod repair;
 
 pub use graft::graft;
+pub use loops::{Loops, copy_blocks};
 pub use repair::repair;
 
 use crate::ir::*;
@@ -70,6 +72,12 @@ impl Exit {
 
     pub fn is_branch(&self) -> bool {
         matches!(self, Exit::If { .. } | Exit::Switch { .. } | Exit::Case { .. })
+    }
+}
+
+impl Static {
+    pub fn constructor(&self) -> Option<ConId> {
+        if let Static::Object { con, .. } = *self { Some(con) } else { None }
     }
 }
 

@@ -1,6 +1,13 @@
 //! Algebraic properties of the operators.
 
-use super::{BinaryOp, Comparison};
+use super::{BinaryOp, Comparison, Op};
+
+impl Op {
+    /// Whether it compares two operands, and gives a truth value.
+    pub fn is_test(self) -> bool {
+        matches!(self, Op::Compare(..) | Op::Overflows(..) | Op::RealCompare(..) | Op::Same)
+    }
+}
 
 impl BinaryOp {
     /// Whether the second operand is a count of bits.
@@ -21,6 +28,14 @@ impl BinaryOp {
 }
 
 impl Comparison {
+    pub fn is_strict(self) -> bool {
+        matches!(self, Comparison::LessSigned | Comparison::LessUnsigned)
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Comparison::LessSigned | Comparison::LessEqualSigned)
+    }
+
     /// The comparison that, with its operands exchanged, gives the opposite answer.
     pub fn negated_and_swapped(self) -> Comparison {
         use Comparison::*;

@@ -43,6 +43,8 @@ pub enum Op {
     Load(ConId, u32),
     /// `(object, value)`: a mutable field.
     Store(ConId, u32),
+    /// `(object, value)`: completes an immutable field that `New` left null, before anything reads it.
+    Fill(ConId, u32),
     /// `(a, b) -> bool`: whether two traced values are the same bits. Exact for sequences, for types
     /// with identity, and if either is nullary, small or null; otherwise equal values may differ.
     Same,

@@ -1,12 +1,24 @@
 //! The optimiser: a table of passes, and the runner that gives each its timing, statistics and off switch.
 
+mod alias;
+mod calls;
 mod contify;
 pub mod dead_functions;
+mod hoist;
 mod inline;
+mod local_cells;
 mod program;
+mod ranges;
+mod rotate;
 mod runner;
+mod select;
 pub mod simplify;
+mod sink;
+mod tail_constructors;
 mod tail_loops;
+mod unbox;
+mod unfold_recursion;
+mod version_loops;
 
 pub use runner::{Context, Failure, Options, PassReport, Stats, optimise, run_named};
 
@@ -48,6 +60,18 @@ pub const PASSES: &[Pass] = &[
     on_program("embed-refs", program::embed_refs::run, "move refs into the objects that hold them"),
     on_program("release-globals", program::release::run, "stop globals from being roots after their last use"),
     on_program("inline", inline::run_full, "inline where the cost model says that it pays"),
+    on_program("calls", calls::run, "trim calls by whether their callees return, raise or have effects"),
+    on_func("local-cells", local_cells::run, "keep refs that never leave their function in variables"),
+    on_func("unbox", unbox::run, "pass objects from block to block as their fields"),
+    on_func("unfold-recursion", unfold_recursion::run, "inline small recursive functions into themselves"),
+    on_func("hoist", hoist::run, "move invariant computations out of loops"),
+    on_func("ranges", ranges::run, "remove the checks that value ranges prove"),
+    on_func("version-loops", version_loops::run, "test a loop's checks once, before a copy that has none"),
+    on_func("alias", alias::run, "remove loads and stores, and keep cells in variables across loops"),
+    on_func("rotate", rotate::run, "move a loop's test to its bottom"),
+    on_func("select", select::run, "replace small branches by selections"),
+    on_func("tail-constructors", tail_constructors::run, "turn self calls under a constructor into loops"),
+    on_func("sink", sink::run, "move allocations and reads to the branches that need them"),
 ];
 
 /// The order of the passes.
@@ -57,9 +81,15 @@ const OPTIMISED: &[&str] = &[
     "tail-loops", "simplify", "contify", "inline-small", "contify",
     // Flattening exposes the closures and tuples that make inlining pay.
     "globals", "constants", "unused", "flatten",
-    "inline", "contify",
+    "calls", "inline", "contify", "local-cells", "unbox",
     "split-types", "globals", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
-    "release-globals",
+    "calls", "local-cells", "unbox",
+    // Checks go once their operands are out of memory and out of loops.
+    "alias", "hoist", "ranges", "version-loops", "select",
+    // A rotated loop is sure to run its body, so more can leave it.
+    "rotate", "hoist", "alias", "unfold-recursion",
+    // Nothing after this may read through a `New`.
+    "sink", "release-globals",
 ];
 
 /// The same under `-O0`.

@@ -2,8 +2,8 @@
 
 use super::simplify::simplify;
 use super::{MINIMAL, OPTIMISED, PASSES, Pass, Run};
-use crate::analysis::{CallGraph, Summaries};
-use crate::ir::{Decls, FuncId, Program};
+use crate::analysis::{CallGraph, Effects, Nulls, Summaries};
+use crate::ir::{BlockId, Decls, Func, FuncId, Program};
 use crate::verify::verify;
 use cranelift_entity::EntityRef;
 use rayon::prelude::*;
@@ -88,7 +88,7 @@ fn guard<T>(pass: &'static str, work: impl FnOnce() -> T) -> Result<T, Failure> 
 }
 
 /// A pass over one function adds no effects to it, so summaries last until a pass over the program.
-fn run(pass: &Pass, program: &mut Program, summaries: &mut Option<Summaries>) -> Stats {
+fn run(pass: &Pass, program: &mut Program, summaries: &mut Option<(Summaries, Nulls)>) -> Stats {
     let mut stats = Stats::default();
     match pass.run {
         Run::Program(run) => {
@@ -96,11 +96,12 @@ fn run(pass: &Pass, program: &mut Program, summaries: &mut Option<Summaries>) ->
             run(program, &mut stats);
         }
         Run::Func(run) => {
-            let summaries = &*summaries.get_or_insert_with(|| Summaries::new(program, &CallGraph::new(program)));
+            let (summaries, nulls) = &*summaries
+                .get_or_insert_with(|| (Summaries::new(program, &CallGraph::new(program)), Nulls::new(program)));
             let decls = &program.decls;
             let funcs = program.funcs.values_mut().into_slice().par_iter_mut().enumerate();
             let each = funcs.fold(Stats::default, |mut stats, (index, func)| {
-                if run(func, &Context { id: FuncId::new(index), decls, summaries }, &mut stats) {
+                if run(func, &Context { id: FuncId::new(index), decls, summaries, nulls }, &mut stats) {
                     simplify(func, decls);
                 }
                 stats
@@ -116,6 +117,19 @@ pub struct Context<'a> {
     pub id: FuncId,
     pub decls: &'a Decls,
     pub summaries: &'a Summaries,
+    pub nulls: &'a Nulls,
+}
+
+impl Context<'_> {
+    /// Of the blocks' instructions and calls, and of the polls among them.
+    pub fn effects_of_loop(&self, func: &Func, blocks: &[BlockId]) -> Effects {
+        let mut effects = self.summaries.of_poll;
+        for block in blocks.iter().map(|&id| &func.blocks[id]) {
+            block.body.iter().for_each(|inst| effects |= Effects::of(inst, func, self.decls));
+            block.exit.callee().into_iter().for_each(|callee| effects |= *self.summaries.get(callee));
+        }
+        effects
+    }
 }
 
 /// Counts of what a pass did, sorted by their descriptions.

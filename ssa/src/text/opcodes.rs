@@ -116,6 +116,7 @@ opcodes! {
         "field" = Field(con, index),
         "load" = Load(con, index),
         "store" = Store(con, index),
+        "fill" = Fill(con, index),
         "same" = Same,
         "seq_new" = SeqNew(seq),
         "seq_length" = SeqLength,

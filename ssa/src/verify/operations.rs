@@ -74,6 +74,7 @@ impl Checker<'_> {
             Op::Field(con, at) => field(con, at, false).and_then(|(object, ty)| takes(&[object], Some(ty))),
             Op::Load(con, at) => field(con, at, true).and_then(|(object, ty)| takes(&[object], Some(ty))),
             Op::Store(con, at) => field(con, at, true).and_then(|(object, ty)| takes(&[object, ty], None)),
+            Op::Fill(con, at) => field(con, at, false).and_then(|(object, ty)| takes(&[object, ty], None)),
             Op::Same => {
                 require(operand(0)?.is_traced(), "the operands are not traced")?;
                 takes(&[operand(0)?; 2], Some(Type::BOOL))

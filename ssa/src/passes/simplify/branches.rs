@@ -85,10 +85,7 @@ impl Numbering<'_> {
     pub(super) fn constructor(&self, value: Value) -> Option<ConId> {
         match (value, self.definition(value)) {
             (Value::Nullary(con), _) | (_, Some((Op::New(con), _))) => Some(con),
-            (Value::Static(id), _) => match self.decls.statics[id] {
-                Static::Object { con, .. } => Some(con),
-                _ => None,
-            },
+            (Value::Static(id), _) => self.decls.statics[id].constructor(),
             _ => None,
         }
     }

@@ -107,10 +107,7 @@ impl Numbering<'_> {
     }
 
     pub(super) fn is_test(&self, value: Value) -> bool {
-        matches!(
-            self.definition(value),
-            Some((Op::Compare(..) | Op::RealCompare(..) | Op::Overflows(..) | Op::Same, _))
-        )
+        self.definition(value).is_some_and(|(op, _)| op.is_test())
     }
 
     fn binary(&self, op: BinaryOp, width: Width, a: Value, b: Value) -> Option<Folded> {

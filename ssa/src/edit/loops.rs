@@ -1,0 +1,77 @@
+//! Edits to loops.
+
+use crate::analysis::{Cfg, LoopForest, LoopId};
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+
+/// A function's loops, after each that has one header has been given a preheader: a block whose `goto` is the
+/// only way in.
+pub struct Loops {
+    pub cfg: Cfg,
+    pub forest: LoopForest,
+}
+
+impl Loops {
+    /// `None` if there are no loops.
+    pub fn with_preheaders(func: &mut Func) -> Option<Loops> {
+        let cfg = Cfg::new(func);
+        let loops = Loops { forest: LoopForest::new(cfg.has_cycle().then_some(&cfg)?), cfg };
+        let before = func.blocks.len();
+        for (id, each) in &loops.forest.loops {
+            if let ([header], None) = (&each.headers[..], loops.entry(func, id)) {
+                let preheader = func.add_forwarder(*header);
+                loops.entering(id).for_each(|from| func.redirect(from, *header, preheader));
+            }
+        }
+        if func.blocks.len() == before {
+            return Some(loops);
+        }
+        let cfg = Cfg::new(func);
+        Some(Loops { forest: LoopForest::new(&cfg), cfg })
+    }
+
+    fn entering(&self, id: LoopId) -> impl Iterator<Item = BlockId> {
+        let sources = self.cfg.predecessors(self.forest.loops[id].headers[0]);
+        sources.iter().copied().filter(move |&from| !self.forest.contains(id, from))
+    }
+
+    /// The preheader and the header, unless the loop is irreducible.
+    pub fn entry(&self, func: &Func, id: LoopId) -> Option<(BlockId, BlockId)> {
+        let mut entering = self.entering(id);
+        match (&self.forest.loops[id].headers[..], entering.next(), entering.next()) {
+            (&[header], Some(from), None) if matches!(func.blocks[from].exit, Exit::Goto { .. }) => {
+                Some((from, header))
+            }
+            _ => None,
+        }
+    }
+
+    /// The blocks that jump back to the header of a reducible loop.
+    pub fn latches(&self, id: LoopId) -> impl Iterator<Item = BlockId> + Clone {
+        let sources = self.cfg.predecessors(self.forest.loops[id].headers[0]);
+        sources.iter().copied().filter(move |&from| self.forest.contains(id, from))
+    }
+
+    pub fn size(&self, func: &Func, id: LoopId) -> usize {
+        self.forest.loops[id].blocks.iter().map(|&block| func.blocks[block].body.len() + 1).sum()
+    }
+
+    /// The loops without inner loops.
+    pub fn innermost(&self) -> impl Iterator<Item = LoopId> {
+        self.forest.loops.iter().filter(|(_, each)| each.children.is_empty()).map(|(id, _)| id)
+    }
+}
+
+/// Copies blocks, with the edges among them, and returns the copy of each. The copies define the same variables,
+/// which are added to `defined` for [`super::repair`].
+pub fn copy_blocks(func: &mut Func, blocks: &[BlockId], defined: &mut Vec<Var>) -> FxHashMap<BlockId, BlockId> {
+    let first = func.blocks.len() as u32;
+    let copies: FxHashMap<BlockId, BlockId> = blocks.iter().copied().zip((first..).map(BlockId::from_u32)).collect();
+    for &id in blocks {
+        let mut copy = func.blocks[id].clone();
+        copy.exit.for_each_successor_mut(|to| *to = copies.get(to).copied().unwrap_or(*to));
+        defined.extend(copy.definitions());
+        func.blocks.push(copy);
+    }
+    copies
+}

@@ -1,0 +1,24 @@
+//! Inlines a small recursive function into itself, once.
+//!
+//! Half the calls of a recursion such as `fib` only reach its base case. A level of inlining saves those, and lets
+//! the simplifier work across the call.
+
+use super::inline::Profile;
+use super::{Context, Stats};
+use crate::edit::graft;
+use crate::ir::*;
+
+/// For all the copies together, in the units of the inliner.
+const MAX_COST: usize = 90;
+
+pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
+    let is_site = |block: &Block| matches!(block.exit, Exit::Call { callee, .. } if callee == context.id);
+    let sites: Vec<BlockId> = func.blocks.iter().filter(|(_, block)| is_site(block)).map(|(id, _)| id).collect();
+    if sites.is_empty() || sites.len() * Profile::of(context.id, func, context.decls).cost > MAX_COST {
+        return false;
+    }
+    let original = func.clone();
+    sites.iter().for_each(|&site| _ = graft(func, site, original.clone()));
+    stats.count("recursive calls inlined", sites.len());
+    true
+}
