@@ -83,13 +83,13 @@ const OPTIMISED: &[&str] = &[
     "globals", "constants", "unused", "flatten",
     "calls", "inline", "contify", "local-cells", "unbox",
     "split-types", "globals", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
-    "calls", "local-cells", "unbox",
+    "calls", "local-cells", "unbox", "unfold-recursion",
     // Checks go once their operands are out of memory and out of loops.
     "alias", "hoist", "ranges", "version-loops", "select",
     // A rotated loop is sure to run its body, so more can leave it.
-    "rotate", "hoist", "alias", "unfold-recursion",
+    "rotate", "hoist", "alias",
     // Nothing after this may read through a `New`.
-    "sink", "release-globals",
+    "tail-constructors", "sink", "release-globals",
 ];
 
 /// The same under `-O0`.

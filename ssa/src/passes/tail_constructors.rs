@@ -52,6 +52,11 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     false
 }
 
+/// Whether `run` would take the call that ends a block.
+pub fn is_site(func: &Func, block: BlockId, own: FuncId) -> bool {
+    site(func, block, own).is_some()
+}
+
 fn site(func: &Func, block: BlockId, own: FuncId) -> Option<Site> {
     let Exit::Call { callee, ret: Some(continuation), handler: None, .. } = func.blocks[block].exit else {
         return None;
@@ -60,6 +65,10 @@ fn site(func: &Func, block: BlockId, own: FuncId) -> Option<Site> {
     let (&[result], true) = (&params[..], callee == own && body.len() <= MAX_MOVED) else { return None };
     let mut uses = body.iter().flat_map(|inst| inst.args.iter().zip(0..).map(move |(&arg, index)| (arg, inst, index)));
     let (_, holder, index) = uses.find(|used| used.0 == result.into())?;
+    // The back end allocates nothing for some constructors of one field, or of words alone.
+    if holder.args.len() < 2 || !func.var_types[result].is_traced() {
+        return None;
+    }
     let (Op::New(con), Some(holder)) = (holder.op, holder.dest) else { return None };
     let is_new = |inst: &Inst| matches!(inst.op, Op::New(_));
     let is_made_here = |arg: &Value| body.iter().any(|inst| is_new(inst) && inst.dest == arg.as_var());

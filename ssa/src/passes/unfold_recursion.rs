@@ -1,10 +1,10 @@
 //! Inlines a small recursive function into itself, once.
 //!
 //! Half the calls of a recursion such as `fib` only reach its base case. A level of inlining saves those, and lets
-//! the simplifier work across the call.
+//! the simplifier work across the call. A recursion that `tail-constructors` makes a loop is left to it.
 
 use super::inline::Profile;
-use super::{Context, Stats};
+use super::{Context, Stats, tail_constructors};
 use crate::edit::graft;
 use crate::ir::*;
 
@@ -15,6 +15,9 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     let is_site = |block: &Block| matches!(block.exit, Exit::Call { callee, .. } if callee == context.id);
     let sites: Vec<BlockId> = func.blocks.iter().filter(|(_, block)| is_site(block)).map(|(id, _)| id).collect();
     if sites.is_empty() || sites.len() * Profile::of(context.id, func, context.decls).cost > MAX_COST {
+        return false;
+    }
+    if sites.iter().all(|&site| tail_constructors::is_site(func, site, context.id)) {
         return false;
     }
     let original = func.clone();

@@ -18,7 +18,7 @@ impl<'a> Selector<'a> {
     pub(super) fn address(&mut self, inst: &'a Inst) -> Address {
         let args = &inst.args;
         match inst.op {
-            Op::Field(con, field) | Op::Load(con, field) | Op::Store(con, field) => {
+            Op::Field(con, field) | Op::Load(con, field) | Op::Store(con, field) | Op::Fill(con, field) => {
                 self.header(args[0], self.tag_of(con)).plus(self.context.layout.con(con).offsets[field as usize])
             }
             Op::SeqLength | Op::SeqFreezePrefix(_) => self.header(args[0], DEFAULT_TAG).plus(abi::LENGTH_OFFSET),
@@ -191,7 +191,7 @@ impl<'a> Selector<'a> {
         if self.unwatched.contains(&holder) {
             return;
         }
-        if let Op::Store(con, _) = store.op {
+        if let Op::Store(con, _) | Op::Fill(con, _) = store.op {
             let tag = self.tag_of(con);
             let header = self.header(store.args[0], tag);
             self.mir.emit(Opcode::Barrier { tag }, &[Arg::Mem(header)]);

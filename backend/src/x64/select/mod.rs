@@ -197,7 +197,9 @@ impl<'a> Selector<'a> {
 
     fn effect(&mut self, inst: &'a Inst) {
         match inst.op {
-            Op::Store(..) | Op::SeqStore(..) | Op::BytesStore(..) | Op::Poke | Op::GlobalSet(_) => self.store(inst),
+            Op::Store(..) | Op::Fill(..) | Op::SeqStore(..) | Op::BytesStore(..) | Op::Poke | Op::GlobalSet(_) => {
+                self.store(inst)
+            }
             Op::GlobalRelease(global) => self.release_global(global),
             Op::SeqCopy(seq) => self.copy_elements(seq, &inst.args),
             Op::Touch => self.touch(inst.args[0]),
