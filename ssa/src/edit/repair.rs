@@ -12,6 +12,7 @@ use cranelift_entity::EntityRef;
 const UNTOUCHED: u32 = u32::MAX;
 
 /// Each use of one of `vars` comes to mean the definition that ran last. Where none has, it means zero.
+/// An [`Inst::copy`] into one of them goes.
 pub fn repair(func: &mut Func, vars: impl IntoIterator<Item = Var>) {
     let mut slot_of = vec![UNTOUCHED; func.var_types.len()];
     let mut types = Vec::new();
@@ -116,7 +117,7 @@ impl Renamer {
         let block = &mut blocks[id];
         let mut define = |this: &mut Self, slot: u32| {
             let fresh = var_types.push(this.types[slot as usize]);
-            this.undo.push((slot, std::mem::replace(&mut this.current[slot as usize], fresh.into())));
+            this.assign(slot, fresh.into());
             fresh
         };
         let own = block.params.len();
@@ -128,11 +129,23 @@ impl Renamer {
             slot => *var = define(this, slot),
         };
         block.params[..own].iter_mut().for_each(|param| redefine(self, param));
-        for inst in &mut block.body {
+        block.body.retain_mut(|inst| {
             self.read(&mut inst.args);
-            inst.dest.iter_mut().for_each(|dest| redefine(self, dest));
-        }
+            let Some(dest) = &mut inst.dest else { return true };
+            let slot = self.slot_of[dest.index()];
+            let is_copy = inst.op == Op::Select && inst.args[1] == inst.args[2] && slot != UNTOUCHED;
+            if is_copy {
+                self.assign(slot, inst.args[1]);
+            } else {
+                redefine(self, dest);
+            }
+            !is_copy
+        });
         self.read(block.exit.operands_mut());
+    }
+
+    fn assign(&mut self, slot: u32, value: Value) {
+        self.undo.push((slot, std::mem::replace(&mut self.current[slot as usize], value)));
     }
 
     fn read(&self, operands: &mut [Value]) {
