@@ -5,9 +5,9 @@
 use crate::cli::Compile;
 use crate::failure::{Failure, Result, tell};
 use crate::header;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 use tempfile::TempDir;
 
 /// An executable in a folder that is removed when this is dropped.
@@ -18,39 +18,57 @@ pub struct Linked {
 
 pub fn link(object: &[u8], options: &Compile) -> Result<Linked> {
     let scratch = tempfile::Builder::new().prefix("smelt").tempdir();
-    let scratch = scratch.map_err(|error| Failure::io("write in", &std::env::temp_dir(), &error))?;
-    let put = |name: &str, bytes: &[u8]| {
-        let path = scratch.path().join(name);
-        fs::write(&path, bytes).map_err(|error| Failure::io("write", &path, &error)).map(|()| path)
-    };
-    let mut objects = vec![put("program.o", object)?];
+    let scratch = scratch.map_err(|error| Failure::io("write in", &env::temp_dir(), &error))?;
+    let mut objects = vec![put(scratch.path(), "program.o", object)?];
     for (index, input) in options.c_inputs().enumerate() {
-        fs::metadata(input).map_err(|error| Failure::io("read", input, &error))?;
-        if !input.extension().is_some_and(|extension| ["c", "s", "S"].iter().any(|source| extension == *source)) {
-            objects.push(as_operand(input));
-            continue;
-        }
-        for (name, text) in header::INCLUDES {
-            put(name, text.as_bytes())?;
-        }
-        let object = scratch.path().join(format!("{index}.o"));
-        let mut command = compiler(options);
-        command.args(["-c", "-O2", "-fno-strict-aliasing", "-fPIE", "-idirafter"]).arg(scratch.path());
-        command.args(options.c.cc_opt.iter()).args(options.debug_info.then_some("-g"));
-        run(command.arg("-o").arg(&object).arg(as_operand(input)), &format!("compile `{}`", input.display()), options)?;
-        objects.push(object);
+        objects.push(object_for(input, index, scratch.path(), options)?);
     }
+    objects.push(put(scratch.path(), "libsmelt.a", smelt_sml_runtime::ARCHIVE)?);
     let path = scratch.path().join("program");
-    let mut command = compiler(options);
-    command.arg("-o").arg(&path).args(objects).arg(put("libsmelt.a", smelt_sml_runtime::ARCHIVE)?);
-    if !options.c.link_opt.iter().any(|option| matches!(option.as_str(), "-static" | "-static-pie" | "-no-pie")) {
-        command.arg("-pie");
+    let has_option = |names: &[&str]| options.c.link_opt.iter().any(|option| names.contains(&option.as_str()));
+    let is_static = has_option(&["-static", "-static-pie"]);
+    let attempt = |extra: &[&str]| {
+        let mut command = compiler(options);
+        command.arg("-o").arg(&path).args(&objects).args((!is_static && !has_option(&["-no-pie"])).then_some("-pie"));
+        command.args(["-Wl,--gc-sections", "-Wl,-z,noexecstack"]).args(&options.c.link_opt);
+        run(command.args(["-Wl,--as-needed", "-lm"]).args(extra), "link the program", options)
+    };
+    let gmp = if is_static { "-lgmp" } else { "-l:libgmp.so.10" };
+    if !(can_use_gold(options) && attempt(&[gmp, "-fuse-ld=gold"]).is_ok()) {
+        // Most programs can do without GMP, so its absence is an error only for the others.
+        attempt(&[gmp]).or_else(|failure| attempt(&[]).map_err(|_| failure))?;
     }
-    command.args(["-Wl,--gc-sections", "-Wl,-z,noexecstack"]).args(&options.c.link_opt);
-    let is_static = options.c.link_opt.iter().any(|option| matches!(option.as_str(), "-static" | "-static-pie"));
-    command.args(["-Wl,--as-needed", "-lm", if is_static { "-lgmp" } else { "-l:libgmp.so.10" }]);
-    run(&mut command, "link the program", options)?;
     Ok(Linked { path, _scratch: scratch })
+}
+
+/// Linking is much of the cost of a small build, and gold takes half the time of GNU ld. Anything of the
+/// user's own is left to the linker that it was made for.
+fn can_use_gold(options: &Compile) -> bool {
+    let is_plain = options.c.cc == "cc" && options.c.link_opt.is_empty() && options.c_inputs().next().is_none();
+    is_plain
+        && env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join("ld.gold").is_file())
+}
+
+fn put(folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let path = folder.join(name);
+    fs::write(&path, bytes).map_err(|error| Failure::io("write", &path, &error)).map(|()| path)
+}
+
+/// What to link for one of the user's files, which is compiled first if it is source.
+fn object_for(input: &Path, index: usize, scratch: &Path, options: &Compile) -> Result<PathBuf> {
+    fs::metadata(input).map_err(|error| Failure::io("read", input, &error))?;
+    if !matches!(input.extension().and_then(|extension| extension.to_str()), Some("c" | "s" | "S")) {
+        return Ok(as_operand(input));
+    }
+    for (name, text) in header::INCLUDES {
+        put(scratch, name, text.as_bytes())?;
+    }
+    let object = scratch.join(format!("{index}.o"));
+    let mut command = compiler(options);
+    command.args(["-c", "-O2", "-fno-strict-aliasing", "-fPIE", "-idirafter"]).arg(scratch);
+    command.args(&options.c.cc_opt).args(options.debug_info.then_some("-g"));
+    run(command.arg("-o").arg(&object).arg(as_operand(input)), &format!("compile `{}`", input.display()), options)?;
+    Ok(object)
 }
 
 /// A relative path that starts with `-` or `@` would mean something else to `cc`.
