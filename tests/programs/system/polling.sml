@@ -1,0 +1,17 @@
+(* Readiness of a pipe, through OS.IO.poll and canInput. *)
+fun say text = print (text ^ "\n")
+val {infd, outfd} = Posix.IO.pipe ()
+fun request (fd, condition) = condition (valOf (OS.IO.pollDesc (Posix.FileSys.fdToIOD fd)))
+fun ready timeout =
+  say (String.concatWith "," (map (fn info => if OS.IO.isIn info then "in" else if OS.IO.isOut info then "out" else "?")
+    (OS.IO.poll ([request (infd, OS.IO.pollIn), request (outfd, OS.IO.pollOut)], timeout))))
+val ins = TextIO.mkInstream (TextIO.StreamIO.mkInstream (Posix.IO.mkTextReader {fd = infd, name = "pipe", initBlkMode = true}, ""))
+fun available () = say (case TextIO.canInput (ins, 10) of NONE => "would block" | SOME n => Int.toString n)
+
+val () = say (Bool.toString (OS.IO.kind (Posix.FileSys.fdToIOD infd) = OS.IO.Kind.pipe))
+val () = (ready (SOME Time.zeroTime); available ())
+val timer = Timer.startRealTimer ()
+val none = OS.IO.poll ([request (infd, OS.IO.pollIn)], SOME (Time.fromMilliseconds 5))
+val () = say (Bool.toString (null none andalso Time.>= (Timer.checkRealTimer timer, Time.fromMilliseconds 5)))
+val _ = Posix.IO.writeVec (outfd, Word8VectorSlice.full (Byte.stringToBytes "abc"))
+val () = (ready NONE; available (); say (TextIO.input ins); Posix.IO.close outfd; available ())
