@@ -25,14 +25,14 @@ structure MLtonRandom :> MLTON_RANDOM =
     fun seed () = fromKernel true
     fun useed () = fromKernel false
 
-    (* Each random word is spent as six digits in base 62. *)
-    val alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+    (* Each random word is spent as five digits in base 62. *)
+    val alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
     val digits : word ref = ref 0w0
     val digitsLeft = ref 0
 
     fun alphaNumChar () =
       let
-        val () = if !digitsLeft = 0 then (digits := rand (); digitsLeft := 6) else ()
+        val () = if !digitsLeft = 0 then (digits := rand (); digitsLeft := 5) else ()
         val digit = !digits mod 0w62
       in
         digits := !digits div 0w62;

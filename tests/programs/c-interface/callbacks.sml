@@ -1,4 +1,3 @@
-(* test flags: -default-ann 'allowFFI true' *)
 (* C calls back into SML, which collects, handles exceptions, and calls C again. *)
 val cDepth = _import "c_depth" reentrant : int -> int;
 val cMix = _import "c_mix" reentrant : unit -> real;

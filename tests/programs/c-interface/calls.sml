@@ -1,4 +1,3 @@
-(* test flags: -default-ann 'allowFFI true' *)
 (* Every kind of argument and result, C's variables, and calls through pointers. *)
 fun line words = print (String.concatWith " " words ^ "\n")
 structure P = MLton.Pointer
