@@ -28,7 +28,8 @@ struct Variant {
 type Variants = SecondaryMap<ConId, Option<Variant>>;
 
 pub fn run(program: &mut Program, stats: &mut Stats) {
-    let limits = field_limits(program);
+    let slots = Slots::new(program);
+    let limits = field_limits(program, &slots);
     let decls = &mut program.decls;
     let mut variants = Variants::new();
     let old_statics = decls.statics.keys();
@@ -51,11 +52,11 @@ pub fn run(program: &mut Program, stats: &mut Stats) {
             (*con, *fields) = (variant.product, variant.fields(fields, &decls.types).into_vec());
         }
     }
-    rewrite_each(program, |_, func, decls| rewrite(func, &variants, &decls.types));
+    rewrite_each(program, |id, func, decls| rewrite(func, &slots.blocks[id], &variants, &decls.types));
 }
 
 /// How many fields each datatype may have in all; `None` if its objects are needed as such.
-fn field_limits(program: &Program) -> SecondaryMap<DataId, Option<usize>> {
+fn field_limits(program: &Program, slots: &Slots) -> SecondaryMap<DataId, Option<usize>> {
     let decls = &program.decls;
     let mut limits = SecondaryMap::with_default(Some(MAX_FIELDS_IN_REGISTERS));
     let mut limit = |ty: Type, most: Option<usize>| {
@@ -67,7 +68,7 @@ fn field_limits(program: &Program) -> SecondaryMap<DataId, Option<usize>> {
     let elements = decls.types.seqs.values().flat_map(|seq| &seq.fields).copied();
     fields.chain(elements).for_each(|ty| limit(ty, Some(MAX_FIELDS_IN_HEAP)));
     limit(Type::Data(decls.exn), None);
-    for (_, func, block) in Slots::new(program).each_block(program) {
+    for (_, func, block) in slots.each_block(program) {
         for inst in block.body.iter().filter(|inst| matches!(inst.op, Op::Same | Op::WeakNew | Op::Touch | Op::Select))
         {
             if inst.op != Op::Same || compared_with_nullary(inst).is_none() {
@@ -117,9 +118,10 @@ fn replace_nullary(value: &mut Value, variants: &Variants) -> bool {
     variants[con].and_then(|variant| variant.constant).map(|id| *value = Value::Static(id)).is_some()
 }
 
-fn rewrite(func: &mut Func, variants: &Variants, types: &Types) -> bool {
+fn rewrite(func: &mut Func, blocks: &[BlockId], variants: &Variants, types: &Types) -> bool {
     let mut changed = false;
-    for block in func.blocks.values_mut() {
+    for &block in blocks {
+        let block = &mut func.blocks[block];
         let mut read_tag = |body: &mut Vec<Inst>, value: Value, variant: Variant, pos: Pos| {
             let tag = func.var_types.push(Type::Word(TAG));
             body.push(Inst { dest: Some(tag), op: Op::Field(variant.product, 0), args: smallvec![value], pos });

@@ -59,11 +59,11 @@ fn needed_slots(program: &Program, slots: &Slots) -> EntitySet<Slot> {
                 (_, None) => work.extend(vars(&inst.args)),
             }
             // Objects that differ must not become the same for want of fields.
-            if let (Op::Same, [Value::Var(a), b]) | (Op::Same, [b, Value::Var(a)]) = (inst.op, &inst.args[..])
-                && !matches!(b, Value::Nullary(_))
-                && matches!(func.var_types[*a], Type::Data(_))
+            if inst.op == Op::Same
+                && !inst.args.iter().any(|arg| matches!(arg, Value::Nullary(_)))
+                && let compared @ Type::Data(_) = decls.type_of(func, inst.args[0])
             {
-                work.extend(slots.contents(func.var_types[*a], &decls.types));
+                work.extend(slots.contents(compared, &decls.types));
             }
         }
         slots.copies_of_exit(program, id, &block.exit, &mut |from, to| add_copy(&mut edges, from, to));
