@@ -5,6 +5,7 @@
 use crate::cli::Compile;
 use crate::failure::{Failure, Result, tell};
 use crate::header;
+use crate::interrupts::Deferral;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -14,9 +15,12 @@ use tempfile::TempDir;
 pub struct Linked {
     pub path: PathBuf,
     _scratch: TempDir,
+    /// Last, so that it is dropped last.
+    _deferral: Deferral,
 }
 
 pub fn link(object: &[u8], options: &Compile) -> Result<Linked> {
+    let deferral = Deferral::start();
     let scratch = tempfile::Builder::new().prefix("smelt").tempdir();
     let scratch = scratch.map_err(|error| Failure::io("write in", &env::temp_dir(), &error))?;
     let mut objects = vec![put(scratch.path(), "program.o", object)?];
@@ -38,7 +42,7 @@ pub fn link(object: &[u8], options: &Compile) -> Result<Linked> {
         // Most programs can do without GMP, so its absence is an error only for the others.
         attempt(&[gmp]).or_else(|failure| attempt(&[]).map_err(|_| failure))?;
     }
-    Ok(Linked { path, _scratch: scratch })
+    Ok(Linked { path, _scratch: scratch, _deferral: deferral })
 }
 
 /// Linking is much of the cost of a small build, and gold takes half the time of GNU ld. Anything of the

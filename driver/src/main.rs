@@ -6,6 +6,7 @@ mod crash;
 mod explain;
 mod failure;
 mod header;
+mod interrupts;
 mod link;
 mod messages;
 mod output;

@@ -2,6 +2,7 @@
 //! by renaming, or not at all.
 
 use crate::failure::{Failure, Result};
+use crate::interrupts::Deferral;
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -49,6 +50,7 @@ impl Destination {
         }
         // So must a link, such as `/dev/stdout`.
         let target = Destination(self.0.canonicalize().unwrap_or(self.0.clone()));
+        let _deferral = Deferral::start();
         let mut builder = tempfile::Builder::new();
         let mut file =
             builder.prefix(".smelt").permissions(Permissions::from_mode(mode as u32)).tempfile_in(target.folder())?;

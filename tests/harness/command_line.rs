@@ -75,6 +75,19 @@ trials! {
         assert_eq!(names_in(&folder), ["a.sml", "bad.sml", "c.sml", "out"]);
     }
 
+    fn an_interrupted_or_cramped_build_leaves_nothing() {
+        let folder = folder_with(&[("a.sml", HELLO), ("interrupt.sh", "kill -TERM $PPID"), ("out", "old")]);
+        let mut interrupted = smelt(folder.path());
+        interrupted.env("TMPDIR", folder.path()).args(["-output", "out", "-cc", "sh interrupt.sh", "a.sml"]);
+        assert_eq!(run(&mut interrupted).status, None);
+        let mut cramped = Command::new("sh");
+        cramped.current_dir(&folder).env("TMPDIR", folder.path());
+        cramped.args(["-c", "ulimit -f 8; exec \"$0\" -output out a.sml", SMELT]);
+        assert_contains(&run(&mut cramped).expect(1), "file too large");
+        assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "old");
+        assert_eq!(names_in(&folder), ["a.sml", "interrupt.sh", "out"]);
+    }
+
     fn the_output_is_never_an_input() {
         let folder = folder_with(&[("main.mlb", format!("{BASIS}part.sml")), ("part.sml", HELLO.to_owned())]);
         symlink("part.sml", folder.path().join("link")).unwrap();
@@ -121,6 +134,7 @@ trials! {
     fn unknown_options_and_values_are_errors() {
         let folder = folder_with(&[("a.sml", HELLO)]);
         for (option, value, complaint) in [
+            ("biuld", "-g", "did you mean `smelt build`?"),
             ("-ouptut", "a", "did you mean `-output`?"),
             ("-default-type", "int63", "intinf"),
             ("-default-ann", "warnUnusd true", "`warnUnused`"),

@@ -40,6 +40,9 @@ pub fn translate(arguments: Vec<OsString>) -> Result<Vec<OsString>> {
         ["help", "-h", "--help", "-V", "--version"].iter().any(|flag| first == flag)
             || Cli::command().find_subcommand(first).is_some()
     };
+    if let Some(word) = rest.peek().filter(|first| !is_own_start(first)).and_then(|first| first.to_str()) {
+        refuse_as_command(word)?;
+    }
     translated.push(rest.next_if(is_own_start).unwrap_or("build".into()));
     while let Some(argument) = rest.next() {
         if argument == "--" {
@@ -56,6 +59,19 @@ pub fn translate(arguments: Vec<OsString>) -> Result<Vec<OsString>> {
         }
     }
     Ok(translated)
+}
+
+/// A plain word is no file of any kind that smelt takes, so it was meant as a command.
+fn refuse_as_command(word: &str) -> Result<()> {
+    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return Ok(());
+    }
+    let cli = Cli::command();
+    let nearest = cli.get_subcommands().map(|it| (strsim::osa_distance(word, it.get_name()), it.get_name())).min();
+    Err(Failure::new(format!("`{word}` is neither a command nor an .sml or .mlb file")).hint(&match nearest {
+        Some((0..=2, near)) => format!("did you mean `smelt {near}`?"),
+        _ => "`smelt --help` lists the commands".to_owned(),
+    }))
 }
 
 /// The name of what looks like an option of MLton's, as opposed to `-o`, `-O0`, `-j2` or `--verify`.

@@ -92,8 +92,10 @@ pub struct Compile {
 
 #[derive(Args)]
 pub struct Messages {
+    /// For people, or for editors
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub message_format: MessageFormat,
+    /// Whether messages are coloured
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub color: Colour,
 }
@@ -135,7 +137,7 @@ pub struct Language {
     /// Set a compile-time constant, such as 'Exn.keepHistory true'
     #[arg(long = "const", value_name = "NAME VALUE", value_parser = values::pair)]
     pub constants: Vec<(String, String)>,
-    /// Stop early
+    /// Only list the source files (f), or only check them (tc)
     #[arg(long, value_name = "WHEN")]
     pub stop: Option<Stop>,
     /// Print the path variables
@@ -148,9 +150,7 @@ pub struct Language {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Stop {
-    /// List the program's source files
     F,
-    /// Only check the program
     Tc,
 }
 
