@@ -129,13 +129,13 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
     fun max (x, y) = if x >= y orelse isNan y then x else y
 
     (* The specification's formula, rounded at each step as in MLton, rather than C's exact fmod. *)
-    fun rem (x, y) = if isFinite x andalso magnitude y = infinity then x else x - realTrunc (x / y) * y
+    fun rem (x, y) =
+      if == (x, zero) then zero
+      else if isFinite x andalso magnitude y = infinity then x
+      else x - realTrunc (x / y) * y
     val *+ = fma
     fun *- (x, y, z) = fma (x, y, ~ z)
-    fun nextAfter (x, towards) =
-      if unordered (x, towards) then nan
-      else if == (x, towards) orelse not (isFinite x) then x
-      else nextafter (x, towards)
+    fun nextAfter (x, towards) = if isFinite x orelse unordered (x, towards) then nextafter (x, towards) else x
 
     fun split x =
       let val whole = realTrunc x
@@ -153,7 +153,8 @@ functor RealFn (Format : REAL_FORMAT) : REAL =
     structure Math =
       struct
         open Math
-        (* C has 1 for 1^NaN and for (+-1)^(+-inf). *)
+        (* The specification departs from C on 1^NaN, (+-1)^(+-inf) and cosh (-inf). *)
+        val cosh = fn x => if isFinite x then cosh x else x
         val pow = fn (x, y) => if not (isFinite y) andalso == (abs x, one) then nan else pow (x, y)
       end
 

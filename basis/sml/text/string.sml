@@ -87,12 +87,10 @@ functor StringFn (structure Chars : CHAR_OPS structure Ops : STRING_OPS where ty
         else Option.map (fn rest => (s, rest)) (Escape.skipGaps getc source)
       end
 
-    fun scanC getc source =
-      let val (s, rest) = scanAll (Escape.scanC Chars.maxCode getc) source
-      in if size s <> 0 orelse not (isSome (getc source)) then SOME (s, rest) else NONE end
-
     fun fromString s = StringCvt.scanString scan s
-    fun fromCString s = StringCvt.scanString scanC s
+
+    (* As in MLton, this never fails: an illegal first character gives the empty string. *)
+    fun fromCString s = StringCvt.scanString (fn getc => SOME o scanAll (Escape.scanC Chars.maxCode getc)) s
   end
 
 structure String = StringFn (structure Chars = Char8Ops structure Ops = String8Ops)
