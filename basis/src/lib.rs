@@ -32,7 +32,8 @@ impl Basis {
     /// Reads a folder laid out like `basis/sml`. Its text stays in memory until the process ends.
     pub fn from_folder(folder: &Path) -> io::Result<Basis> {
         let tree = scan::read_tree(folder)?;
-        let files: Vec<_> = tree.into_iter().map(|(path, text)| File { path: path.leak(), text: text.leak() }).collect();
+        let files: Vec<_> =
+            tree.into_iter().map(|(path, text)| File { path: path.leak(), text: text.leak() }).collect();
         let entries = scan::index(&files)?;
         Ok(Basis { files: files.leak(), entries: entries.leak() })
     }

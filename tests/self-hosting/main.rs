@@ -24,7 +24,8 @@ const MISTAKES: [(&str, &str); 5] = [
 #[test]
 fn mini_compiles_itself_to_a_fixed_point() {
     let scratch = tempfile::tempdir().unwrap();
-    let [first, second, assembly, mistake] = ["first", "second", "mini.s", "mistake.sml"].map(|f| scratch.path().join(f));
+    let [first, second, assembly, mistake] =
+        ["first", "second", "mini.s", "mistake.sml"].map(|f| scratch.path().join(f));
 
     succeed(command(env!("CARGO_BIN_EXE_smelt")).args(["build", "--verify", "compiler/mini.mlb", "-o"]).arg(&first));
     let from_first = succeed(mini(&first).args(sources())).stdout;
