@@ -52,7 +52,7 @@ impl Elaborator<'_> {
         let (arity, needs_equality, is_datatype) =
             (target.params.len(), target.equality != Equality::Never, target.sample.is_some());
         let renamed = self.types.canonical_in_signature(definition);
-let is_name = !matches!(self.types.tycons[renamed].def, Def::Alias { .. });
+        let is_name = !matches!(self.types.tycons[renamed].def, Def::Alias { .. });
         let (span, fault) = if arity != params.len() {
             (name.span(), format!("it takes {}, not {}", count(arity, "argument"), params.len()))
         } else if is_datatype && !is_name && !self.is_faulty(definition) {

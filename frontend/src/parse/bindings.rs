@@ -15,18 +15,23 @@ pub fn bound_in(input: Input, span: Span) -> Broken {
     let sees_inside = matches!(text.kind(0), Some(Kind::Local | Kind::Abstype));
     let (mut keyword, mut depth) = (Kind::Val, 0_usize);
     for (at, token) in tokens.iter().enumerate() {
-        let is_outermost = depth == 0 || sees_inside || (text.starts_line(at) && text.column(at) <= text.column(0));
+        let is_flush = text.starts_line(at) && text.column(at) <= text.column(0);
+        let is_outermost = depth == 0 || sees_inside || is_flush;
         if is_outermost && (text.starts_declaration(at) || token.kind == Kind::Withtype) {
             keyword = token.kind;
             binding(&text, keyword, at + 1, &mut broken);
         } else if is_outermost && token.kind == Kind::And {
             binding(&text, keyword, at + 1, &mut broken);
-        } else if matches!((keyword, token.kind), (Kind::Datatype | Kind::Abstype, Kind::Equals | Kind::Bar)) {
-            broken.constructors.extend(first_name(&text, at + 1));
-            broken.binds_unknown |= text.kind(at + 1) == Some(Kind::Datatype);
+        } else if matches!(keyword, Kind::Datatype | Kind::Abstype) {
+            let follows_bar = matches!(text.kind_before(at), Some(Kind::Equals | Kind::Bar | Kind::Op));
+            broken.constructors.extend(name(&text, at).filter(|&found| follows_bar || is_capitalised(found)));
+            broken.binds_unknown |= token.kind == Kind::Datatype;
         }
-        broken.binds_unknown |= token.kind == Kind::UnclosedComment;
-        depth = (depth + usize::from(closer_of(token.kind).is_some())).saturating_sub(is_closer(token.kind).into());
+        // A line that is not indented under the declaration may be another, which has lost its keyword.
+        let lacks_keyword = is_flush && matches!(token.kind, Kind::Name | Kind::LeftParen | Kind::TyVar);
+        broken.binds_unknown |= lacks_keyword || token.kind == Kind::UnclosedComment;
+        let opens_block = closer_of(token.kind).is_some_and(|closer| closer.0 == Kind::End);
+        depth = (depth + usize::from(opens_block)).saturating_sub((token.kind == Kind::End).into());
     }
     broken
 }
@@ -61,6 +66,10 @@ fn is_operator(text: &Text, at: usize, name: Ident) -> bool {
     text.kind(at) != Some(Kind::Name) && name.name != "::"
 }
 
+fn is_capitalised(name: Ident) -> bool {
+    name.name.starts_with(|c: char| c.is_ascii_uppercase())
+}
+
 /// The name after any type variables and `op`.
 fn first_name(text: &Text, start: usize) -> Option<Ident> {
     use Kind::*;
@@ -74,15 +83,16 @@ fn pattern_variables(text: &Text, start: usize) -> Vec<Ident> {
     let mut depth = 0_usize;
     for at in (start..text.tokens.len()).take_while(|&at| !text.starts_declaration(at)) {
         match text.tokens[at].kind {
-            Kind::Equals | Kind::Colon | Kind::And if depth == 0 => break,
+            Kind::Equals | Kind::Colon | Kind::And if depth == 0 => return variables,
             kind if closer_of(kind).is_some() => depth += 1,
             kind if is_closer(kind) => depth = depth.saturating_sub(1),
             _ => variables.extend(name(text, at).filter(|found| {
                 let stands_alone = at == start && matches!(text.kind(at + 1), Some(Kind::Equals | Kind::Colon));
                 let built_in = matches!(found.name.as_str(), "::" | "nil" | "true" | "false" | "ref" | "*");
-                stands_alone || !(built_in || found.name.starts_with(|c: char| c.is_ascii_uppercase()))
+                stands_alone || !(built_in || is_capitalised(*found))
             })),
         }
     }
-    variables
+    // Without its `=` or `:`, there is no telling where a pattern ends.
+    name(text, start).map_or(variables, |first| vec![first])
 }

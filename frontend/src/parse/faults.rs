@@ -14,6 +14,7 @@ const MALFORMED: Code = Code(109);
 /// One annotation mends all uses of an extension, so only the first is reported.
 pub fn describe_all(input: Input, mut faults: Vec<(Span, Fault)>) -> Vec<Diagnostic> {
     faults.sort_by_key(|(span, _)| span.start);
+    faults.dedup();
     let mut reported = vec![];
     faults.retain(|&(_, fault)| {
         let is_new = !reported.contains(&fault);
@@ -68,7 +69,7 @@ fn disabled(extension: Extension) -> Diagnostic {
         Extension::LineComments => ("a line comment", None),
         Extension::OptBar => ("a `|` before the first alternative", Some("remove the `|`")),
         Extension::OptSemicolon => ("a `;` after the last expression", Some("remove the `;`")),
-        Extension::OrPats => ("an or-pattern", Some("give each pattern a rule of its own")),
+        Extension::OrPats => ("an or-pattern", Some("give each pattern its own `=>` and result")),
         Extension::RecordPunExps => ("a record field without a value", Some("write `label = value`")),
         Extension::SigWithtype => ("`withtype` in a signature", None),
         Extension::VectorExps => ("a vector expression", Some("write `Vector.fromList [...]`")),

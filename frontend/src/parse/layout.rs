@@ -20,6 +20,8 @@ pub struct Frame {
     pub middle: Option<usize>,
     /// The first token of the declaration under way.
     pub declaration: Option<usize>,
+    /// The first token of the last declaration that starts a line. An error may be its doing, even if it parsed.
+    pub run: Option<usize>,
     /// Each `if`, `case` and `while` that awaits its `else`, `of` or `do`.
     pub pending: Vec<usize>,
     /// An opener within this frame, and an `end` that closed it but is indented less.
@@ -122,11 +124,12 @@ impl<'a> Text<'a> {
                     frame.outdented.get_or_insert(at);
                 }
                 frame.declaration = Some(at);
+                frame.run = frame.run.filter(|_| !self.starts_line(at)).or(Some(at));
             }
             match token.kind {
                 Kind::If | Kind::Case | Kind::While => frame.pending.push(at),
                 Kind::Else | Kind::Of | Kind::Do => drop(frame.pending.pop()),
-                Kind::In => (frame.middle, frame.declaration) = (Some(at), None),
+                Kind::In => (frame.middle, frame.declaration, frame.run) = (Some(at), None, None),
                 Kind::Semicolon if !self.ends_foreign(at, frame.declaration) => frame.declaration = None,
                 kind if closer_of(kind).is_some() => frames.push(Frame { opener: Some(at), ..Frame::default() }),
                 kind if is_closer(kind) => self.close(&mut frames, at),

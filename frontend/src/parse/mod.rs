@@ -19,7 +19,7 @@ use crate::diagnostic::Diagnostic;
 use layout::Text;
 use smelt_sml_core::{FileId, Sources, Span};
 use smelt_sml_syntax::ast::{self, Broken};
-use smelt_sml_syntax::{Extensions, Fault, Input, Kind, Parsed, Stuck, Token, tokenize};
+use smelt_sml_syntax::{Extension, Extensions, Fault, Input, Kind, Parsed, Stuck, Token, tokenize};
 use std::ops::Range;
 
 /// Each error costs a few parses of its file, so their number is bounded.
@@ -46,15 +46,21 @@ pub fn built_in_mlb(sources: &Sources, file: FileId) -> Result<Vec<ast::mlb::Dec
 
 fn parse_range(input: Input, range: Range<usize>) -> (ast::Program, Vec<Diagnostic>) {
     let mut tokens = tokenize(input, range);
-    let mut errors = vec![];
+    let (mut tree, mut errors, mut found_faults) = (None, vec![], vec![]);
     let mut history = slips::History::default();
     for _ in 0..MAX_ERRORS {
         let stuck = match parse_tokens(input, &tokens) {
             Ok(Parsed { program, faults }) => {
+                // An or-pattern that is not allowed is often two rules run together, whose types would clash.
+                if let Some(&(span, _)) = faults.iter().find(|fault| fault.1 == Fault::Disabled(Extension::OrPats)) {
+                    found_faults.extend(faults);
+                    tokens = set_aside(&Text::new(input, &tokens), span);
+                    continue;
+                }
                 let too_deep = faults.iter().any(|&(_, fault)| fault == Fault::TooDeep);
-                errors.extend(faults::describe_all(input, faults));
-                errors.sort_by_key(|error| error.labels[0].span.start);
-                return (if too_deep || history.nesting_lost { unknown_program(input) } else { program }, errors);
+                found_faults.extend(faults);
+                tree = (!too_deep && !history.nesting_lost).then_some(program);
+                break;
             }
             Err(stuck) => stuck,
         };
@@ -66,10 +72,19 @@ fn parse_range(input: Input, range: Range<usize>) -> (ast::Program, Vec<Diagnost
         if lexical::is_binary(&text) {
             break;
         }
-        history.nesting_guessed |= !repair.balanced;
+        if !repair.balanced {
+            history.nesting_guessed = Some(repair.start);
+        }
         tokens = repair.tokens;
     }
-    (unknown_program(input), errors)
+    errors.extend(faults::describe_all(input, found_faults));
+    (tree.unwrap_or_else(|| unknown_program(input)), errors)
+}
+
+/// The tokens without the declaration that holds `span`.
+fn set_aside(text: &Text, span: Span) -> Vec<Token> {
+    let at = text.tokens.partition_point(|token| token.start < span.start);
+    recovery::repair(text, &text.nesting_before(at), &Stuck { at, expected: vec![] }).tokens
 }
 
 fn parse_tokens(input: Input, tokens: &[Token]) -> Result<Parsed, Stuck> {

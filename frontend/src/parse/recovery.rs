@@ -17,17 +17,19 @@ pub struct Repair {
     pub reach: usize,
     /// Whether the brackets of the stretch balance.
     pub balanced: bool,
+    /// The offset at which the stretch starts.
+    pub start: u32,
 }
 
 pub fn repair(text: &Text, nesting: &[Frame], stuck: &Stuck) -> Repair {
     let innermost = nesting.last().expect("the file is a frame");
-    let is_between_declarations = innermost.declaration.is_none()
+    let is_between_declarations = innermost.run.is_none()
         || (text.starts_declaration(stuck.at) && innermost.opener.is_none_or(|opener| text.is_under(stuck.at, opener)))
         || text.kind(stuck.at) == Some(Kind::UnclosedComment);
     let here = (stuck.expects("broken") && is_between_declarations && stuck.at < text.tokens.len())
         .then_some((stuck.at, innermost));
-    let around = nesting.iter().rev().filter_map(|frame| Some((frame.declaration?, frame)));
-    let outermost = nesting[0].declaration.unwrap_or(stuck.at.min(text.tokens.len() - 1));
+    let around = nesting.iter().rev().filter_map(|frame| Some((frame.run?, frame)));
+    let outermost = nesting[0].run.unwrap_or(stuck.at.min(text.tokens.len() - 1));
     for (start, frame) in here.into_iter().chain(around).take(MAX_LEVELS).chain([(outermost, &nesting[0])]) {
         let balanced = balanced_end(text, frame, start, stuck.at);
         let mut ends: Vec<usize> = balanced.into_iter().chain([indented_end(text, start)]).collect();
@@ -48,7 +50,7 @@ pub fn repair(text: &Text, nesting: &[Frame], stuck: &Stuck) -> Repair {
 fn replace(text: &Text, start: usize, end: usize, balanced: bool) -> Repair {
     let broken = Token { kind: Kind::Broken, start: text.tokens[start].start, end: text.tokens[end - 1].end };
     let tokens = [&text.tokens[..start], &[broken], &text.tokens[end..]].concat();
-    Repair { reach: super::reach(text.input, &tokens), tokens, balanced }
+    Repair { reach: super::reach(text.input, &tokens), tokens, balanced, start: broken.start }
 }
 
 /// Where the declaration at `start` ends if its brackets are right.

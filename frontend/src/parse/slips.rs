@@ -19,8 +19,8 @@ const MISPLACED: Code = Code(108);
 pub struct History {
     /// Reserved words that have been reported as names; their other uses are the same mistake.
     used_as_names: Vec<Kind>,
-    /// Whether recovery has dropped unbalanced brackets, and so may be to blame for others.
-    pub nesting_guessed: bool,
+    /// Where recovery last dropped unbalanced brackets. It may be to blame if those around there do not match.
+    pub nesting_guessed: Option<u32>,
     /// Whether declarations may have ended up in the wrong scope.
     pub nesting_lost: bool,
 }
@@ -39,7 +39,9 @@ pub fn describe(
         return Some(error);
     }
     let is_stray_end = frame.opener.is_none() && matches!(site.found, Some(Kind::End | Kind::In));
-    if history.nesting_guessed && frame.late_end.is_none() && (is_stray_end || site.found.is_none()) {
+    let opened_at = frame.opener.map_or(0, |opener| text.tokens[opener].start);
+    let holds_guess = history.nesting_guessed.is_some_and(|guess| opened_at <= guess) && frame.late_end.is_none();
+    if holds_guess && stuck.expects("broken") && (is_stray_end || (frame.opener.is_some() && site.ends_phrase())) {
         history.nesting_lost = true;
         return None;
     }
@@ -173,6 +175,7 @@ impl Site<'_> {
             self.found == Some(found)
                 && self.stuck.expects(spelling)
                 && (found != Kind::Colon || in_record)
+                && (meant != Kind::Colon || !self.stuck.expects("as"))
                 && !(meant == Kind::Equals && self.stuck.expects("andalso"))
                 && self.reach_with(self.at, meant) > self.text.offset(self.at + 1)
         })?;

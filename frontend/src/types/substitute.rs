@@ -48,7 +48,7 @@ impl Types {
 
     /// The canonical form of `tycon`, inside a signature whose `where type` may have changed its meaning.
     pub fn canonical_in_signature(&mut self, tycon: TyCon) -> TyCon {
- let canonical = self.canonical(tycon);
+        let canonical = self.canonical(tycon);
         if !matches!(self.tycons[canonical].def, Def::Alias { .. }) {
             return canonical;
         }

@@ -239,10 +239,10 @@ impl Types {
             Kind::Arrow(..) => return Some(ty),
             Kind::Rigid { equality: false, .. } if self.nodes[ty].time != GENERIC => return Some(ty),
             Kind::Apply(tycon, args) if self.settled(tycon) != tycon => {
- let settled = self.apply(tycon, &TypeBuffer::from(self.list(args)));
- return self.find_obstacle(settled, walk);
-}
-Kind::Apply(tycon, _) if self.tycons[tycon].equality == Equality::Never => return Some(ty),
+                let settled = self.apply(tycon, &TypeBuffer::from(self.list(args)));
+                return self.find_obstacle(settled, walk);
+            }
+            Kind::Apply(tycon, _) if self.tycons[tycon].equality == Equality::Never => return Some(ty),
             Kind::Apply(tycon, _) if self.tycons[tycon].equality == Equality::Always => return None,
             _ => {}
         }
