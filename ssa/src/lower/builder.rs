@@ -18,7 +18,7 @@ pub struct Builder {
 }
 
 /// A place between two instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     pub func: FuncId,
     pub block: BlockId,

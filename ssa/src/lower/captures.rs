@@ -61,7 +61,8 @@ pub struct Captures {
     group_of: SecondaryMap<FuncId, PackedOption<GroupId>>,
     /// The name that a function has for another's variable.
     stand_ins: FxHashMap<(FuncId, Variable), Var>,
-    globals: FxHashMap<Variable, GlobalId>,
+    /// Keyed by binding: a later name for the same variable is set later, and may not be reached at all.
+    globals: FxHashMap<(Point, Var), GlobalId>,
     insertions: Vec<(Point, Inst)>,
 }
 
@@ -85,7 +86,7 @@ impl Captures {
         let owner = local.bound_at.func;
         let Some(var) = local.value.as_var().filter(|_| owner != code.id) else { return local.value };
         if local.once {
-            let global = *self.globals.entry((owner, var)).or_insert_with(|| {
+            let global = *self.globals.entry((local.bound_at, var)).or_insert_with(|| {
                 let global = globals.push(local.ty);
                 let set =
                     Inst { dest: None, op: Op::GlobalSet(global), args: smallvec![local.value], pos: Pos::default() };

@@ -162,7 +162,8 @@ fn limited(seconds: &str, program: &Path) -> Command {
 /// What stays the same in a compiler's message while the program shrinks.
 fn complaint(compiled: &Output) -> String {
     let message = String::from_utf8_lossy(&compiled.stderr);
-    let first_line = message.lines().find(|line| !line.is_empty()).unwrap_or_default();
+    let is_headline = |line: &&str| ["error", "Error", "internal"].iter().any(|start| line.starts_with(start));
+    let first_line = message.lines().find(is_headline).unwrap_or_default();
     let words: String = first_line.chars().filter(|c| !c.is_ascii_digit()).take(100).collect();
     format!("{}: {words}", compiled.status)
 }

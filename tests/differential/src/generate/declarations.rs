@@ -90,9 +90,11 @@ impl Generator {
         let ty = match self.rng.u32(..4) {
             0 => Container::Ref.of(self.type_within(1)),
             1 => Container::Array.of(self.type_within(1)),
+            2 => self.nearby_type(|_| true).unwrap_or(Type::String),
             _ => self.any_type(),
         };
-        let value = self.total(&ty);
+        let alias = if self.percent(60) { self.scope.variables.iter().find(|old| old.ty == ty) } else { None };
+        let value = alias.map(|old| Node::expression(&ty, &old.name, vec![])).unwrap_or_else(|| self.total(&ty));
         Node::optional(format!("val {} : {ty} = $\n", self.bind(&ty)), vec![value])
     }
 
