@@ -108,10 +108,8 @@ fn prospects(func: &Func, decls: &Decls, cfg: &Cfg) -> Vec<Prospect> {
     let mut prospects = vec![Prospect::Continues; cfg.node_count()];
     for &block in cfg.rpo().iter().rev() {
         prospects[block.index()] = match &func.blocks[block].exit {
+            _ if func.blocks[block].is_unlikely || raises_locally(func, block, decls) => Prospect::Raises,
             Exit::Return(_) | Exit::TailCall { .. } => Prospect::Continues,
-            Exit::Goto { args, .. } if args.len() == 1 && decls.type_of(func, args[0]) == Type::Data(decls.exn) => {
-                Prospect::Raises
-            }
             Exit::Call { ret: None, handler: Some(handler), .. } => {
                 Prospect::NeverReturns.max(prospects[handler.index()])
             }
@@ -122,6 +120,11 @@ fn prospects(func: &Func, decls: &Decls, cfg: &Cfg) -> Vec<Prospect> {
         };
     }
     prospects
+}
+
+/// Whether the block passes an exception to a handler of its own function.
+pub fn raises_locally(func: &Func, block: BlockId, decls: &Decls) -> bool {
+    matches!(&func.blocks[block].exit, Exit::Goto { args, .. } if args.len() == 1 && decls.type_of(func, args[0]) == Type::Data(decls.exn))
 }
 
 fn is_unlikely(func: &Func, prospects: &[Prospect], from: BlockId, to: BlockId) -> bool {

@@ -20,7 +20,7 @@ pub use cfg::{Adjacency, Cfg};
 pub use definitions::Definitions;
 pub use dominators::Dominators;
 pub use effects::{Effects, Location, Locations, Summaries};
-pub use frequency::Frequencies;
+pub use frequency::{Frequencies, raises_locally};
 pub use loops::{Loop, LoopForest, LoopId};
 pub use nulls::Nulls;
 pub use ranges::{Prover, Range, Ranges};

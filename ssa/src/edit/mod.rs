@@ -1,9 +1,11 @@
 //! Edits to a function that several passes share.
 
+mod counters;
 mod graft;
 mod loops;
 mod repair;
 
+pub use counters::{Bound, Counter, ExitTest};
 pub use graft::graft;
 pub use loops::{Loops, copy_blocks};
 pub use repair::repair;

@@ -28,6 +28,8 @@ pub struct Block {
     pub exit: Exit,
     /// The position of the exit.
     pub pos: Pos,
+    /// A hint: the block raised to a handler of this function, which may no longer be plain from its exit.
+    pub is_unlikely: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -239,13 +241,13 @@ impl Func {
     }
 
     pub fn add_block(&mut self, params: Vec<Var>, exit: Exit, pos: Pos) -> BlockId {
-        self.blocks.push(Block { params, body: Vec::new(), exit, pos })
+        self.blocks.push(Block { params, exit, pos, ..Block::default() })
     }
 }
 
 impl Default for Block {
     fn default() -> Block {
-        Block { params: Vec::new(), body: Vec::new(), exit: Exit::Unreachable, pos: Pos::default() }
+        Block { params: Vec::new(), body: Vec::new(), exit: Exit::Unreachable, pos: Pos::default(), is_unlikely: false }
     }
 }
 

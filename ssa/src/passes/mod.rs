@@ -18,6 +18,7 @@ mod tail_constructors;
 mod tail_loops;
 mod unbox;
 mod unfold_recursion;
+mod unroll;
 mod version_loops;
 
 pub use runner::{Context, Failure, Options, PassReport, Stats, optimise, run_named};
@@ -64,6 +65,7 @@ pub const PASSES: &[Pass] = &[
     on_func("local-cells", local_cells::run, "keep refs that never leave their function in variables"),
     on_func("unbox", unbox::run, "pass objects from block to block as their fields"),
     on_func("unfold-recursion", unfold_recursion::run, "inline small recursive functions into themselves"),
+    on_func("unroll", unroll::run, "unroll loops of a few known trips"),
     on_func("hoist", hoist::run, "move invariant computations out of loops"),
     on_func("ranges", ranges::run, "remove the checks that value ranges prove"),
     on_func("version-loops", version_loops::run, "test a loop's checks once, before a copy that has none"),
@@ -83,7 +85,7 @@ const OPTIMISED: &[&str] = &[
     "globals", "constants", "unused", "flatten",
     "calls", "inline", "contify", "local-cells", "unbox",
     "split-types", "globals", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
-    "calls", "local-cells", "unbox", "unfold-recursion",
+    "calls", "local-cells", "unbox", "unfold-recursion", "unroll",
     // Checks go once their operands are out of memory and out of loops.
     "alias", "hoist", "ranges", "version-loops", "select",
     // A rotated loop is sure to run its body, so more can leave it.

@@ -55,7 +55,15 @@ fn describe(test: &Inst) -> Option<[&'static str; 2]> {
 fn decide(test: &Inst, block: BlockId, expected: Option<bool>, prover: &Prover) -> Option<bool> {
     let range = |value| prover.ranges.at(value, block);
     match (test.op, &test.args[..]) {
-        (Op::Overflows(op, _), &[a, b]) => (!Range::may_overflow(op, range(a), range(b))).then_some(false),
+        (Op::Overflows(op, width), &[a, b]) => {
+            let step = b
+                .as_word()
+                .map(|bits| width.signed(bits))
+                .filter(|step| op == BinaryOp::Add && step.unsigned_abs() == 1);
+            let is_safe = !Range::may_overflow(op, range(a), range(b))
+                || step.is_some_and(|step| prover.has_room(a, step > 0, block));
+            is_safe.then_some(false)
+        }
         (Op::Compare(op, _), &[a, b]) => Range::compare(op, range(a), range(b)).or_else(|| {
             let (op, a, b) = if expected? { (op, a, b) } else { (op.negated_and_swapped(), b, a) };
             expected.filter(|_| prover.holds(op, a, b, block))

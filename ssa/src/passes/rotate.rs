@@ -1,7 +1,8 @@
 //! Moves a loop's test from its top to its bottom, by giving the way in a copy of the header.
 //!
 //! Each trip then takes one branch, not a branch and a jump. The body also becomes sure to run once the loop is
-//! entered, which lets `hoist` and `alias` move loads that could otherwise fail.
+//! entered, which lets `hoist` and `alias` move loads that could otherwise fail. A loop that makes calls
+//! gains too little for the copy.
 
 use super::{Context, Stats};
 use crate::analysis::Frequencies;
@@ -25,7 +26,10 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
         // A block that only passes values back to the header shows that the test is at the bottom already.
         let is_body =
             |to: BlockId| !func.blocks[to].body.is_empty() || func.blocks[to].exit.successors()[..] != [header];
+        let calls = |&block: &BlockId| !cold[block.index()] && func.blocks[block].exit.callee().is_some();
         if is_top_test
+            && !cold[header.index()]
+            && !loops.forest.loops[id].blocks.iter().any(calls)
             && block.body.len() <= MAX_HEADER_SIZE
             && matches!(inside[..], [to] if to != header && is_body(to))
         {

@@ -97,7 +97,7 @@ impl Filler {
     }
 
     fn make_jump(&self, func: &mut Func, site: &Site, block: BlockId, is_in_copy: bool) {
-        let Block { params, body: mut moved, exit, pos } = func.blocks[site.continuation].clone();
+        let Block { params, body: mut moved, exit, pos, .. } = func.blocks[site.continuation].clone();
         let holes = moved.iter_mut().flat_map(|inst| &mut inst.args).filter(|arg| **arg == params[0].into());
         holes.for_each(|hole| *hole = Value::zero(self.result_type));
         let made = exit.operands()[0];

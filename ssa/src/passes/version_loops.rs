@@ -11,7 +11,7 @@
 use super::hoist::{FirstTrip, is_steady};
 use super::{Context, Stats};
 use crate::analysis::{Definitions, Dominators, Effects, Frequencies, LoopId, Ranges};
-use crate::edit::{Loops, copy_blocks, repair};
+use crate::edit::{Bound, Counter, ExitTest, Loops, copy_blocks, repair};
 use crate::ir::*;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
@@ -74,7 +74,7 @@ fn apply(func: &mut Func, loops: &Loops, plan: Plan, defined: &mut Vec<Var>) {
     let otherwise = func.add_jump(blocks[0], args.clone(), pos);
     let mut then = func.add_jump(copies[&blocks[0]], args, pos);
     for (body, cond) in plan.tests.into_iter().rev() {
-        then = func.blocks.push(Block { params: Vec::new(), body, exit: Exit::If { cond, then, otherwise }, pos });
+        then = func.blocks.push(Block { body, exit: Exit::If { cond, then, otherwise }, pos, ..Block::default() });
     }
     func.blocks[plan.preheader].exit = Exit::goto(then);
 }
@@ -124,22 +124,31 @@ impl<'a> Planner<'a> {
     fn plan(mut self, cold: &[bool]) -> Option<Plan> {
         let (loops, id, defs) = (self.loops, self.plan.id, self.ranges.defs);
         let mut first_trip = FirstTrip::new(loops, id, self.ranges.dominators);
+        let blocks = &loops.forest.loops[id].blocks;
+        let spine = blocks.iter().filter(|&&block| first_trip.is_on_spine(block));
+        let tests: Vec<ExitTest> = spine.filter_map(|&block| loops.exit_test(defs, id, block)).collect();
+        let bound_of = |planner: &Self, test: &ExitTest| {
+            loops.bound(defs, id, test).filter(|bound| planner.steady(bound.limit).is_some())
+        };
+        // Checks that come before the loop's own test run for one more value of the counter.
+        if let Some((1.., bound)) =
+            tests.iter().enumerate().find_map(|(index, test)| Some((index, bound_of(&self, test)?)))
+        {
+            self.count(bound, 1);
+        }
         let mut is_counted = false;
         let mut gain = 0;
-        for &block in &loops.forest.loops[id].blocks {
+        for &block in blocks {
             let mut is_tested = false;
             if first_trip.is_on_spine(block) {
                 self.repeat_steady(block, first_trip.reaches(block));
-                if let Exit::If { cond, then, otherwise } = defs.func.blocks[block].exit
-                    && let (stays, Some((op, &[a, b]))) = (loops.forest.contains(id, then), defs.op(cond))
-                    && stays != loops.forest.contains(id, otherwise)
-                {
-                    let (next, out) = if stays { (then, otherwise) } else { (otherwise, then) };
-                    if !is_counted && self.count(op, a, b, stays).is_some() {
+                if let Some(test) = loops.exit_test(defs, id, block) {
+                    if let Some(bound) = bound_of(&self, &test).filter(|_| !is_counted) {
+                        self.count(bound, 0);
                         (is_counted, is_tested) = (true, true);
-                    } else if cold[out.index()] && self.test_check(op, a, b, stays, block).is_some() {
-                        self.plan.settled.push((block, next));
-                        gain += if matches!(op, Op::Overflows(..)) { 1 } else { 3 };
+                    } else if cold[test.out.index()] && self.test_check(&test, block).is_some() {
+                        self.plan.settled.push((block, test.next));
+                        gain += if matches!(test.op, Op::Overflows(..)) { 1 } else { 3 };
                         is_tested = true;
                     }
                 }
@@ -172,55 +181,35 @@ impl<'a> Planner<'a> {
         if is_inside { self.steady.get(&value).copied() } else { Some(value) }
     }
 
-    /// The constant that every trip adds to a parameter of the header.
-    fn step(&self, value: Value) -> Option<(usize, i64)> {
-        let defs = self.ranges.defs;
-        let (_, position) =
-            defs.param(value).filter(|place| place.0 == self.loops.forest.loops[self.plan.id].headers[0])?;
-        let mut steps =
-            self.loops.latches(self.plan.id).map(|latch| match defs.op(defs.argument(latch, position)?)? {
-                (Op::Binary(Add, Width::W32), &[base, Value::Word(_, step)]) if base == value => {
-                    Some(Width::W32.signed(step))
-                }
-                _ => None,
-            });
-        let first = steps.next()??;
-        ((1..=1 << 16).contains(&first.abs()) && steps.all(|step| step == Some(first))).then_some((position, first))
-    }
-
-    fn start(&mut self, position: usize) -> Value {
-        self.widen(self.ranges.defs.func.blocks[self.plan.preheader].exit.operands()[position])
-    }
-
-    /// Takes a branch as the loop's own test, if it bounds a counter. From there on the counter lies between its ends.
-    fn count(&mut self, op: Op, a: Value, b: Value, stays: bool) -> Option<()> {
-        let Op::Compare(op, Width::W32) = op else { return None };
-        let (op, a, b) = if stays { (op, a, b) } else { (op.negated_and_swapped(), b, a) };
-        let (counter, limit) = if self.step(a).is_some() { (a, b) } else { (b, a) };
-        let ((position, step), limit) = (self.step(counter)?, self.steady(limit)?);
-        let is_bounded = if op == NotEqual { step.abs() == 1 } else { op.is_signed() && (step > 0) == (counter == a) };
-        is_bounded.then_some(())?;
-        let (first, limit) = (self.start(position), self.widen(limit));
-        let last = self.wide(Add, limit, wide(if op == LessEqualSigned { 0 } else { -step.signum() }));
-        let ends = if step > 0 { [first, last] } else { [last, first] };
+    /// Finds the ends of the counters, over the trips that pass the loop's own test and so many more.
+    fn count(&mut self, bound: Bound, extra_trips: i64) {
+        let Counter { param, start, step } = bound.counter;
+        let Some(limit) = self.steady(bound.limit) else { return };
+        let (first, limit) = (self.widen(start), self.widen(limit));
+        let farthest = self.wide(Add, limit, wide(bound.reach()));
+        let ends = if step > 0 { [first, farthest] } else { [farthest, first] };
         self.require(LessEqualSigned, ends[0], ends[1]);
-        let trips = self.wide(Sub, ends[1], ends[0]);
-        let short = self.wide(RemUnsigned, trips, wide(step.abs()));
-        let last = self.wide(if step > 0 { Sub } else { Add }, last, short);
-        if op == LessEqualSigned || step.abs() > 1 {
-            let beyond = self.wide(Add, last, wide(step));
-            self.require_fits(Affine { ends: [beyond; 2], bits: 32 });
+        let distance = self.wide(Sub, ends[1], ends[0]);
+        let steps = self.wide(QuotUnsigned, distance, wide(step.abs()));
+        // The test fails on this value, provided that neither it nor the counter has wrapped.
+        let travel = self.wide(Mul, steps, wide(step));
+        let last = self.wide(Add, first, travel);
+        let [beyond, tested_beyond] = [0, bound.offset].map(|offset| self.wide(Add, last, wide(step + offset)));
+        let tested_first = self.wide(Add, first, wide(bound.offset));
+        if bound.is_inclusive || step.abs() > 1 || bound.offset != 0 {
+            self.require_fits(Affine { ends: [beyond, tested_beyond], bits: 32 });
+            self.require_fits(Affine { ends: [tested_first; 2], bits: 32 });
         }
-        self.affine.insert(counter, Affine { ends: [first, last], bits: 31 });
-        let header = self.loops.forest.loops[self.plan.id].headers[0];
-        for &other in self.ranges.defs.func.blocks[header].params.iter().filter(|&&other| counter != other.into()) {
-            if let Some((position, own_step)) = self.step(other.into()).filter(|_| step.abs() == 1) {
-                let (first, travel) = (self.start(position), self.wide(Mul, trips, wide(own_step)));
-                let last = self.wide(Add, first, travel);
-                self.affine.insert(other.into(), Affine { ends: [first, last], bits: 50 });
-            }
+        self.affine.clear();
+        let (loops, id, defs) = (self.loops, self.plan.id, self.ranges.defs);
+        let params = &defs.func.blocks[loops.forest.loops[id].headers[0]].params;
+        for counter in params.iter().filter_map(|&other| loops.counter(defs, id, other.into())) {
+            let first = self.widen(counter.start);
+            let trips = self.wide(Add, steps, wide(extra_trips));
+            let travel = self.wide(Mul, trips, wide(counter.step));
+            let ends = [first, self.wide(Add, first, travel)];
+            self.affine.insert(counter.param, Affine { ends, bits: if counter.param == param { 31 } else { 50 } });
         }
-        Some(())
     }
 
     fn affine(&mut self, value: Value) -> Option<Affine> {
@@ -245,9 +234,10 @@ impl<'a> Planner<'a> {
         Some(Affine { ends: [0, 1].map(|end| self.wide(op, a.ends[end], b.ends[end])), bits })
     }
 
-    /// Adds tests which imply that a check always gives `answer`.
-    fn test_check(&mut self, op: Op, a: Value, b: Value, answer: bool, block: BlockId) -> Option<()> {
-        if let Some((a, b)) = self.steady(a).zip(self.steady(b)).filter(|_| op.is_test()) {
+    /// Adds tests which imply that a check always passes.
+    fn test_check(&mut self, test: &ExitTest, block: BlockId) -> Option<()> {
+        let &ExitTest { op, operands: [a, b], stays_if: answer, .. } = test;
+        if let Some((a, b)) = self.steady(a).zip(self.steady(b)) {
             let cond = self.emit(op, &[a, b], Type::BOOL);
             let cond = self.emit(Op::Compare(Equal, Width::W8), &[cond, Value::bool(answer)], Type::BOOL);
             self.plan.tests.push((std::mem::take(&mut self.pending), cond));
@@ -265,10 +255,7 @@ impl<'a> Planner<'a> {
                     self.affine.insert(sum, Affine { bits: 31, ..result });
                 }
             }
-            Op::Compare(op, Width::W32) => {
-                let (op, a, b) = if answer { (op, a, b) } else { (op.negated_and_swapped(), b, a) };
-                self.test_comparison(op, a, b, block)?;
-            }
+            Op::Compare(op, Width::W32) => self.test_comparison(op, a, b, block)?,
             _ => return None,
         }
         Some(())

@@ -186,12 +186,12 @@ fn block(cursor: &mut Cursor, var_types: &mut PrimaryMap<Var, Type>) -> Parsed<B
     cursor.expect(":")?;
     let mut body = Vec::new();
     loop {
-        let mut dest = None;
+        let (mut dest, is_unlikely) = (None, cursor.eat("unlikely"));
         if cursor.peek(1) == ":" {
             dest = Some(binding(cursor)?);
             cursor.expect("=")?;
         } else if let Some(exit) = exit(cursor)? {
-            return Ok(Block { params, body, exit, pos: Pos::default() });
+            return Ok(Block { params, body, exit, pos: Pos::default(), is_unlikely });
         }
         body.push(Inst { dest, op: Op::parse(cursor)?, args: args(cursor)?, pos: Pos::default() });
     }

@@ -33,7 +33,8 @@ impl<'a> Printer<'a> {
             let block = &func.blocks[id];
             let params = commas(block.params.iter().map(|&var| self.binding(func, var)));
             text += &if params.is_empty() { format!("  {id}:\n") } else { format!("  {id}({params}):\n") };
-            for line in block.body.iter().map(|inst| self.inst(func, inst)).chain([self.exit(&block.exit)]) {
+            let exit = format!("{}{}", if block.is_unlikely { "unlikely " } else { "" }, self.exit(&block.exit));
+            for line in block.body.iter().map(|inst| self.inst(func, inst)).chain([exit]) {
                 text += &format!("    {line}\n");
             }
         }

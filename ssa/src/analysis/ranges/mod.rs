@@ -110,7 +110,7 @@ impl<'a> Ranges<'a> {
                 let new = match (phase, old) {
                     (Phase::GiveUp, _) if is_header => Range::full(bits),
                     (Phase::Widen, Some(old)) if is_header && old.includes(incoming) => old,
-                    (Phase::Widen, Some(old)) if is_header => old.widen(incoming),
+                    (Phase::Widen, Some(old)) if is_header => old.widen(incoming, self.landmarks(id, position)),
                     _ => incoming,
                 };
                 grew |= is_header && old != Some(new);
@@ -123,6 +123,24 @@ impl<'a> Ranges<'a> {
             }
         }
         grew
+    }
+
+    /// The constants that a parameter, or what is passed to it, is tested for equality with. A loop that runs until
+    /// its counter meets one would lose its bound if widening went past.
+    fn landmarks(&self, block: BlockId, position: usize) -> impl Iterator<Item = i128> {
+        let passed = self
+            .cfg
+            .predecessors(block)
+            .iter()
+            .rev()
+            .take(2)
+            .filter_map(move |&from| self.defs.argument(from, position)?.as_var());
+        let vars = passed.chain([self.defs.func.blocks[block].params[position]]);
+        let facts = vars
+            .flat_map(|var| self.facts_on.get(var.index()).iter().take(4))
+            .map(|entry| self.facts[entry.1 as usize]);
+        let sides = facts.filter(|fact| fact.op == Comparison::NotEqual).flat_map(|fact| [fact.left, fact.right]);
+        sides.filter(|side| side.is_constant()).map(|side| self.of(side).signed().0).flat_map(|at| [at - 1, at, at + 1])
     }
 
     /// Edges from blocks that no sweep has reached yet count for nothing.

@@ -86,6 +86,21 @@ impl<'a> Prover<'a> {
         }
     }
 
+    /// Whether a word is below, or else above, some other word that it is known to differ from, so that it can take
+    /// one step that way.
+    pub fn has_room(&self, value: Value, upwards: bool, block: BlockId) -> bool {
+        let Value::Var(var) = value else { return false };
+        let facts = self
+            .ranges
+            .in_force(self.ranges.facts_on.get(var.index()), block)
+            .map(|index| self.ranges.facts[index as usize]);
+        facts.filter(|fact| fact.op == Comparison::NotEqual).any(|fact| {
+            let other = if fact.left == value { fact.right } else { fact.left };
+            let (low, high) = if upwards { (value, other) } else { (other, value) };
+            self.holds(Comparison::LessSigned, low, high, block)
+        })
+    }
+
     fn goal(&self, a: Value, b: Value, slack: i128) -> Goal {
         let ((low, low_offset), (high, high_offset)) = (self.term(a), self.term(b));
         Goal { low, high, slack: slack + high_offset - low_offset }

@@ -107,13 +107,16 @@ impl Range {
         }
     }
 
-    /// A superset of both, from a short chain, so that repeating this soon reaches a fixed point.
-    pub fn widen(self, next: Range) -> Range {
+    /// A superset of both. A bound that moves goes to the next of a few stops, so that repeating this soon reaches
+    /// a fixed point.
+    pub fn widen(self, next: Range, landmarks: impl Iterator<Item = i128>) -> Range {
         let (old, new, limits) = (self.signed(), next.signed(), Range::full(self.bits).signed());
-        let least =
-            if new.0 >= old.0 { Some(old.0) } else { [0, -1, limits.0].into_iter().find(|&step| step <= new.0) };
-        let greatest = if new.1 <= old.1 { old.1 } else { new.1.max(limits.1 - 1) };
-        Range::between(self.bits, (least.unwrap_or(limits.0), greatest))
+        let stops = landmarks.chain([old.0, old.1]).chain([0, -1, limits.1 - 1]);
+        let nearest = |found: Bounds, stop: i128| {
+            let least = if stop <= new.0.min(old.0) { found.0.max(stop) } else { found.0 };
+            (least, if stop >= new.1.max(old.1) { found.1.min(stop) } else { found.1 })
+        };
+        Range::between(self.bits, stops.fold(limits, nearest))
     }
 
     /// The bounds of a signed sum, difference or product before it wraps.
@@ -302,7 +305,7 @@ mod tests {
                 assert_ne!(Range::compare(op, a, b), Some(!answer));
                 assert!(!answer || (has(b.related(op, false).unwrap(), x) && has(a.related(op, true).unwrap(), y)));
             }
-            assert!([a.union(b), a.widen(b)].iter().all(|&both| has(both, x) && has(both, y)));
+            assert!([a.union(b), a.widen(b, [2].into_iter())].iter().all(|&both| has(both, x) && has(both, y)));
             assert!(x != y || has(a.intersection(b).unwrap(), x));
             assert_eq!(a.includes(b), members(b).all(|member| has(a, member)));
         });

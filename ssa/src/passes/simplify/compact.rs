@@ -40,6 +40,7 @@ pub fn run(func: &mut Func, cfg: &Cfg) {
                 block.body.append(&mut next.body);
             }
             (block.exit, block.pos) = (next.exit, next.pos);
+            block.is_unlikely |= next.is_unlikely;
         }
         names.place(&mut block.pos);
         block.exit.for_each_successor_mut(|to| *to = new_id[to.index()].expect("only a goto leads to a merged block"));

@@ -57,7 +57,9 @@ impl Forwarder<'_> {
     }
 
     fn skip(&mut self, edge: &mut BlockId) {
-        if let Some(&Exit::Goto { to, .. }) = self.passing_exit(*edge) {
+        if let Some(&Exit::Goto { to, .. }) = self.passing_exit(*edge)
+            && (!self.func.blocks[*edge].is_unlikely || self.func.blocks[to].is_unlikely)
+        {
             *edge = to;
             self.progress = self.progress.max(Progress::Local);
         }
@@ -77,8 +79,11 @@ impl Forwarder<'_> {
                 *operand = args[index];
             }
         }
+        let (pos, is_unlikely) = (target.pos, target.is_unlikely);
+        let block = &mut self.func.blocks[from];
+        block.is_unlikely |= is_unlikely;
         if matches!(next, Exit::Raise(_)) {
-            self.func.blocks[from].pos = target.pos;
+            block.pos = pos;
         }
         *exit = next;
         self.progress = self.progress.max(Progress::Local);

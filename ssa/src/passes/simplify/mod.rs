@@ -16,7 +16,7 @@ mod params;
 mod thread;
 
 use super::Stats;
-use crate::analysis::Cfg;
+use crate::analysis::{Cfg, raises_locally};
 use crate::ir::{Decls, Func, Program};
 use rayon::prelude::*;
 
@@ -47,6 +47,9 @@ pub fn tidy(func: &mut Func, decls: &Decls) -> Progress {
     let mut progress = Progress::None;
     for _ in 0..MAX_ROUNDS {
         let cfg = Cfg::new(func);
+        for &block in cfg.rpo() {
+            func.blocks[block].is_unlikely |= raises_locally(func, block, decls);
+        }
         if params::replace_redundant(func, &cfg) {
             progress = Progress::Exposing;
         }

@@ -88,9 +88,8 @@ pub(super) fn apply(func: &mut Func, mut threads: Vec<Thread>) -> bool {
     let mut redirections = Vec::new();
     for group in threads.chunk_by(|a, b| (a.through, a.to) == (b.through, b.to) && a.to.is_some()) {
         let Thread { through, to, .. } = group[0];
-        let Block { params, body, exit, pos } = &func.blocks[through];
-        let exit = to.map_or_else(|| exit.clone(), Exit::goto);
-        let copy = Block { params: params.clone(), body: body.clone(), exit, pos: *pos };
+        let mut copy = func.blocks[through].clone();
+        copy.exit = to.map_or(copy.exit, Exit::goto);
         copied.extend(copy.definitions());
         let copy = func.blocks.push(copy);
         redirections.extend(group.iter().map(|thread| (thread.from, through, copy)));
