@@ -31,14 +31,21 @@ pub struct Options {
     pub cpu: Cpu,
     /// Adds DWARF line tables. The code is the same.
     pub debug_info: bool,
-    /// Gives the runtime the source position of all code, and not only of calls, and lets it find the ML stack from C.
-    pub profile: bool,
+    pub profile: Option<Profile>,
     /// Checks the limit checks and the register allocation of each function.
     pub verify: bool,
     pub deferred_spill: bool,
     /// What the executable takes as if it stood between `@MLton` and `--` on its command line.
     pub runtime_options: String,
     pub listing: Option<Listing>,
+}
+
+/// What the executable samples and reports as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// The runtime gets the position and stack depth of all code, not only of calls, and can find the ML stack from C.
+    Time,
+    Alloc,
 }
 
 /// A text to make beside the object.
@@ -61,7 +68,7 @@ impl Default for Options {
         Options {
             cpu: Cpu::default(),
             debug_info: false,
-            profile: false,
+            profile: None,
             verify: false,
             deferred_spill: true,
             runtime_options: String::new(),

@@ -79,6 +79,8 @@ fn project_options(options: &Compile) -> project::Options {
         default_annotations: language.default_ann.clone(),
         disabled_annotations: language.disable_ann.clone(),
         path_variables: language.path_variables.clone(),
+        keep_history: (language.constants.iter().rfind(|(name, _)| name == "Exn.keepHistory"))
+            .is_some_and(|(_, value)| value == "true"),
         ..project::Options::default()
     }
 }
@@ -187,8 +189,9 @@ impl<'a> Job<'a> {
             debug_info: self.options.debug_info,
             verify: inspect.verify,
             deferred_spill: !inspect.disable_pass.iter().any(|name| name == DEFERRED_SPILL.0),
-            profile: self.options.profile.is_some(),
-            runtime_options: self.options.runtime.join(" "),
+            profile: (self.options.profile.as_deref())
+                .map(|kind| if kind == "time" { backend::Profile::Time } else { backend::Profile::Alloc }),
+            runtime_options: self.options.runtime_options(),
             listing: inspect.emit.map(|emit| match emit {
                 Emit::LimitChecks => backend::Listing::LimitChecks,
                 Emit::Cfg => backend::Listing::Cfg,

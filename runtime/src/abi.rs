@@ -131,7 +131,7 @@ record! {
         MUTABLE_STATICS_END: "char *",
         /// Not zero if code uses the upper halves of 256-bit registers.
         WIDE_VECTORS: "size_t",
-        /// Runtime options fixed at compile time: words between spaces, then a NUL.
+        /// Runtime options fixed at compile time: words between spaces, then a NUL. A backslash quotes a byte.
         OPTIONS: "const char *",
         /// Pairs of `u32`, ascending: a code offset, and the place of the code from there to the next pair.
         RANGES: "const uint32_t *",
@@ -167,8 +167,6 @@ pub mod symbol {
     pub const STACK_RESUME: &str = "smelt_stack_resume";
     pub const PROFILE_TIME: &str = "smelt_profile_time";
     pub const PROFILE_ALLOC: &str = "smelt_profile_alloc";
-    /// A plain C function without arguments, which the top-level handler calls before it touches the stack.
-    pub const KEEP_BACKTRACE: &str = "smelt_keep_backtrace";
 }
 
 /// Whether an object of this size, header included, is wide: then no field shares the header's word.

@@ -178,6 +178,7 @@ impl<'a> Linker<'a> {
 enum Field {
     Number(usize),
     Address(Place),
+    Symbol(&'static str),
 }
 
 fn write_program_record(fields: &[Field], elf: &mut Elf) {
@@ -185,9 +186,12 @@ fn write_program_record(fields: &[Field], elf: &mut Elf) {
     let bytes: Vec<u8> = fields.iter().flat_map(|field| number(field).to_le_bytes()).collect();
     let start = elf.append(Section::Relocated, &bytes, 8);
     for (field, offset) in fields.iter().zip((0..).step_by(8)) {
-        if let Field::Address(place) = *field {
-            elf.relocate(start.plus(offset), Referent::Place(place), 0, x64::ABSOLUTE);
-        }
+        let referent = match *field {
+            Field::Number(_) => continue,
+            Field::Address(place) => Referent::Place(place),
+            Field::Symbol(name) => Referent::Named(name),
+        };
+        elf.relocate(start.plus(offset), referent, 0, x64::ABSOLUTE);
     }
     elf.define_data(abi::symbol::PROGRAM, start, bytes.len(), false);
 }

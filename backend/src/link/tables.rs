@@ -4,6 +4,7 @@
 
 use super::elf::{Elf, Section};
 use super::{Field, Linker, Piece};
+use crate::Profile;
 use crate::routine::FrameLayout;
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
@@ -21,7 +22,7 @@ pub fn write(linker: &Linker, elf: &mut Elf) -> Vec<(u32, Field)> {
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         Field::Address(elf.append(Section::ReadOnly, &bytes, 4))
     };
-    vec![
+    let mut fields = vec![
         (program::FRAMES, table(frames.as_flattened())),
         (program::FRAME_COUNT, Field::Number(frames.len())),
         (program::LAYOUTS, table(&layouts)),
@@ -29,7 +30,24 @@ pub fn write(linker: &Linker, elf: &mut Elf) -> Vec<(u32, Field)> {
         (program::RANGE_COUNT, Field::Number(ranges.len())),
         (program::PLACES, table(&places.places.into_iter().flatten().collect::<Vec<u32>>())),
         (program::NAMES, names),
-    ]
+    ];
+    match linker.context.options.profile {
+        None => {}
+        Some(Profile::Alloc) => fields.push((program::PROFILER, Field::Symbol(abi::symbol::PROFILE_ALLOC))),
+        Some(Profile::Time) => {
+            let depths: Vec<[u32; 2]> = linker.pieces.iter().flat_map(depths).collect();
+            fields.push((program::PROFILER, Field::Symbol(abi::symbol::PROFILE_TIME)));
+            fields.push((program::DEPTHS, table(depths.as_flattened())));
+            fields.push((program::DEPTH_COUNT, Field::Number(depths.len())));
+        }
+    }
+    fields
+}
+
+/// How far the routine's return address is from the ML stack pointer, from each code offset on.
+fn depths(piece: &Piece) -> impl Iterator<Item = [u32; 2]> {
+    let changes = piece.routine.unwind.iter().filter(|change| change.0 < piece.routine.code_end);
+    std::iter::once([piece.start, 0]).chain(changes.map(|(at, caller)| [piece.start + at, caller.offset - 8]))
 }
 
 fn frames(pieces: &[Piece]) -> (Vec<[u32; 2]>, Vec<u32>) {
@@ -94,6 +112,10 @@ impl<'a> Places<'a> {
         let caller = pos.inlined.expand().and_then(|call| known[call]).unwrap_or(NO_PLACE);
         pos.site.expand().map_or(caller, |site| {
             let [function, file, line] = self.site(site);
+            // Of the Basis's calls among themselves, users are shown only the outermost.
+            if line == 0 && self.places.get_index(caller as usize).is_some_and(|&[_, _, line, _]| line == 0) {
+                return caller;
+            }
             self.places.insert_full([function, file, line, caller]).0 as u32
         })
     }
@@ -102,8 +124,10 @@ impl<'a> Places<'a> {
         self.sites[id].unwrap_or_else(|| {
             let site = self.decls.sites[id];
             let file = &self.sources[site.span.file];
-            let line = if file.built_in { 0 } else { file.line(site.span.start) };
-            let described = [self.name(site.function.as_str()), self.name(&file.name), line];
+            let (path, line) = if file.built_in { ("", 0) } else { (file.name.as_str(), file.line(site.span.start)) };
+            // The Basis has the operators of `Int32` and its like in structures that users do not see.
+            let function = if file.built_in { site.function.replace("Ops.", ".").into() } else { site.function };
+            let described = [self.name(function.as_str()), self.name(path), line];
             self.sites[id] = Some(described);
             described
         })

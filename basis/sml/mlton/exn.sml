@@ -13,7 +13,12 @@ signature MLTON_EXN =
 structure MLtonExn : MLTON_EXN =
   struct
     val addExnMessager = ExnMessage.add
-    fun history (_ : exn) : string list = []
+
+    val historyLine = _import "smelt_history_line" : string * int32 -> pointer;
+    fun history e =
+      let fun from i = case CString.fromC (historyLine (exnName e, i)) of "" => [] | line => line :: from (i + 1)
+      in from 0 end
+
     fun defaultTopLevelHandler e = (TopLevel.defaultHandler e; raise e)
     val getTopLevelHandler = TopLevel.getHandler
     val setTopLevelHandler = TopLevel.setHandler

@@ -42,6 +42,7 @@ signature TOP_LEVEL =
 structure TopLevel :> TOP_LEVEL =
   struct
     val writeError = _import "smelt_write_error" : string * int32 -> unit;
+    val printBacktrace = _import "smelt_print_backtrace" : unit -> unit;
     fun report text = writeError (text, C.fromInt (size text))
 
     fun exit () = AtExit.exit 0
@@ -49,6 +50,7 @@ structure TopLevel :> TOP_LEVEL =
     fun defaultHandler exn =
       ( OpenStreams.flushAll ()
       ; report (concat ["unhandled exception: ", exnMessage exn, "\n"])
+      ; printBacktrace ()
       ; AtExit.exit 1 )
 
     val handler : (exn -> unit) ref = ref defaultHandler

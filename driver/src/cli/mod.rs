@@ -71,6 +71,9 @@ pub struct Compile {
     /// Make the program report where it spends its time or allocates
     #[arg(long, value_name = "WHAT", value_parser = ["time", "alloc"])]
     pub profile: Option<String>,
+    /// Make a profiled program also write folded stacks, for a flame graph
+    #[arg(long, value_name = "FILE", requires = "profile")]
+    pub folded: Option<String>,
     /// Build in run-time options, such as 'max-heap 1g'
     #[arg(long, value_name = "OPTIONS")]
     pub runtime: Vec<String>,
@@ -205,6 +208,13 @@ pub enum Emit {
 }
 
 impl Compile {
+    /// The options that the executable is born with, as words between spaces.
+    pub fn runtime_options(&self) -> String {
+        let folded = self.folded.iter().map(|file| file.replace('\\', "\\\\").replace(' ', "\\ "));
+        let folded = folded.map(|file| format!("profile-folded {file}"));
+        self.runtime.iter().cloned().chain(folded).collect::<Vec<_>>().join(" ")
+    }
+
     /// The `.sml` or `.mlb` file.
     pub fn program(&self) -> Result<&Path> {
         match *self.files.iter().filter(|file| !is_for_c_compiler(file)).collect::<Vec<_>>() {

@@ -34,6 +34,8 @@ pub struct Program {
     pub on_exit: Exp,
     /// An `exn -> unit` function that ends the process when `main` raises.
     pub on_uncaught: Exp,
+    /// The type of exception names, if each raise is to note its calls under that name, for `MLton.Exn.history`.
+    pub history_key: Option<Type>,
     /// `Match` and `Bind`, which have no [`Dec::Exception`].
     pub match_exn: Exn,
     pub bind_exn: Exn,

@@ -168,6 +168,7 @@ impl<'a> Elaborator<'a> {
             main: self.decs,
             on_exit,
             on_uncaught,
+            history_key: self.options.keep_history.then_some(self.prelude.string),
             match_exn: self.prelude.match_exn,
             bind_exn: self.prelude.bind_exn,
         };

@@ -16,6 +16,8 @@ pub struct Options {
     pub path_variables: Vec<(String, String)>,
     /// Whether to stop once the program is known to be right, without finishing its Core.
     pub check_only: bool,
+    /// The constant `Exn.keepHistory`.
+    pub keep_history: bool,
 }
 
 /// What `int`, `word`, `real` and `char` stand for.

@@ -18,13 +18,9 @@ void smelt_keep_backtrace(void) {
 }
 
 static void print_call(const char *relation, struct call call) {
-    dprintf(STDERR_FILENO, "  %s %s ", relation, function_of(call.place));
-    if (is_in_basis(call.place)) {
-        dprintf(STDERR_FILENO, "(Basis)");
-    } else {
-        dprintf(STDERR_FILENO, "at %s:%u", file_of(call.place), place_at(call.place)->line);
-    }
-    dprintf(STDERR_FILENO, call.times > 1 ? " (%zu times)\n" : "\n", call.times);
+    char place[1024];
+    smelt_describe_place(place, sizeof place, call.place);
+    dprintf(STDERR_FILENO, call.times > 1 ? "  %s %s (%zu times)\n" : "  %s %s\n", relation, place, call.times);
 }
 
 void smelt_print_backtrace(void) {

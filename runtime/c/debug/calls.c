@@ -1,6 +1,16 @@
-/* Turns frames into source places. Nothing here allocates or writes shared state, so a signal handler may call it. */
+/* Turns frames into source places. That allocates nothing and writes no shared state, so a signal handler may do it. */
 
 #include "debug/calls.h"
+
+#include <stdio.h>
+
+void smelt_describe_place(char *text, size_t capacity, uint32_t place) {
+    if (is_in_basis(place)) {
+        snprintf(text, capacity, "%s (Basis)", function_of(place));
+    } else {
+        snprintf(text, capacity, "%s at %s:%u", function_of(place), file_of(place), place_at(place)->line);
+    }
+}
 
 uint32_t smelt_look_up_code(const uint32_t *pairs, size_t count, const char *address, uint32_t otherwise) {
     if (address < smelt_program.code || address >= smelt_program.code_end) return otherwise;
@@ -16,12 +26,18 @@ uint32_t smelt_look_up_code(const uint32_t *pairs, size_t count, const char *add
     return low > 0 ? pairs[2 * low - 1] : otherwise;
 }
 
+/* Inlining gives one line several places. */
+static bool is_same_line(uint32_t first, uint32_t second) {
+    const struct place *a = place_at(first), *b = place_at(second);
+    return a->line == b->line && a->function == b->function && a->file == b->file;
+}
+
 static void add_call(struct calls *calls, uint32_t place) {
     struct call *last = calls->count > 0 ? &calls->items[calls->count - 1] : NULL;
     if (calls->is_cut_short) return;
     if (last && is_in_basis(last->place) && is_in_basis(place)) {
         last->place = place;
-    } else if (last && last->place == place) {
+    } else if (last && is_same_line(last->place, place)) {
         last->times++;
     } else if (calls->count < MAX_CALLS) {
         calls->items[calls->count++] = (struct call){place, 1};

@@ -27,6 +27,8 @@ struct calls {
     } items[MAX_CALLS];
 };
 
+/* Writes "function at file:line". */
+void smelt_describe_place(char *text, size_t capacity, uint32_t place);
 /* The second of the last pair whose first is at most the address's code offset, or `otherwise`. */
 uint32_t smelt_look_up_code(const uint32_t *pairs, size_t count, const char *address, uint32_t otherwise);
 /* Adds the calls that the instruction at this address is in. */

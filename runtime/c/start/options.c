@@ -86,9 +86,12 @@ static char **parse_group(char **words) {
 static void parse_compiled_in(const char *options) {
     /* The words are kept, as an option may point into one. */
     static VECTOR(char *) words;
-    char *text = strdup(options);
-    for (char *word; (word = strsep(&text, " "));)
-        if (*word) PUSH(words, word);
+    char *to = *options ? malloc(strlen(options) + 1) : NULL;
+    while (to && *(options += strspn(options, " "))) {
+        PUSH(words, to);
+        for (; *options && *options != ' '; *to++ = *options++) options += options[0] == '\\' && options[1];
+        *to++ = '\0';
+    }
     PUSH(words, NULL);
     parse_group(words.items);
 }

@@ -28,6 +28,8 @@ smelt_sml_core::ids! { Node = "n" }
 pub fn run(program: &mut Program, stats: &mut Stats) {
     dead_functions::run(program, &mut Stats::default());
     let mut pinned: Vec<FuncId> = program.decls.roots().collect();
+    // A raise leaves a backtrace only if it leaves a function, so the top-level handler stays apart from the program.
+    pinned.extend(program.funcs[program.decls.main].blocks.values().filter_map(|block| block.exit.callee()));
     let mut hosts = find_hosts(program, &pinned);
     if hosts.iter().all(Option::is_none) {
         return;

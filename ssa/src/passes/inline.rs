@@ -171,6 +171,10 @@ impl Inliner<'_> {
         func: &mut Func,
         finished: impl Fn(FuncId) -> Option<(&'f Func, Profile)>,
     ) -> usize {
+        // A raise leaves a backtrace only if it leaves a function, so the top-level handler stays apart.
+        if id == self.program.decls.main {
+            return 0;
+        }
         let candidate = |block: &Block| finished(block.exit.callee()?).filter(|callee| !callee.1.calls_itself);
         let sites: Vec<_> = func.blocks.iter().filter_map(|(site, block)| Some((site, candidate(block)?))).collect();
         let mut surroundings = None;

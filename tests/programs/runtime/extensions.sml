@@ -4,7 +4,7 @@ val r = ref 1
 val () = bools [MLton.eq (r, r), MLton.eq (r, ref 1), MLton.equal ([1.0], [1.0]), MLton.hash [1, 2] = MLton.hash (1 :: [2])]
 
 val n = 1000 + length (CommandLine.arguments ())
-val block = Word8Array.array (n, 0w1)
+val block = Word8Array.tabulate (n, Word8.fromInt)
 val () = bools [MLton.size block >= 1000, MLton.size [block, block, block] < 2000, MLton.size n = 0]
 val () = say (Word8.toString (Word8Array.sub (block, n - 1)))
 

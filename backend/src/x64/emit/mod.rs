@@ -103,7 +103,7 @@ impl Emitter<'_> {
         for inst in mir.function.insts(block) {
             let steps = mir.steps(inst);
             let reads_flags = matches!(steps[0].op, Opcode::Branch(_) | Opcode::Set(_) | Opcode::MoveIf(_));
-            if self.options.debug_info || self.options.profile {
+            if self.options.debug_info || self.options.profile == Some(crate::Profile::Time) {
                 self.asm.set_position(steps[0].pos);
             }
             self.moves(allocation.moves_before(inst), reads_flags);
@@ -315,7 +315,7 @@ impl Emitter<'_> {
     }
 
     fn call_c(&mut self, target: Option<Target>) {
-        if self.options.profile {
+        if self.options.profile == Some(crate::Profile::Time) {
             self.asm.ins(Code::Mov_rm64_r64, &[state_field(state::ML_SP), whole(RSP)]);
         }
         self.asm.ins(Code::Mov_r64_rm64, &[whole(SAVED_STACK), whole(RSP)]);

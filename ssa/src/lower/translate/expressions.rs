@@ -38,7 +38,7 @@ impl Translator<'_> {
             ExpKind::Raise(raised) => {
                 let exn = self.value(raised);
                 self.locate(exp);
-                self.code.raise(exn);
+                self.raise(exn, !matches!(source.exps[raised].kind, ExpKind::Var(_)));
                 let ty = self.type_of(exp);
                 Value::Null(self.types.repr(ty))
             }

@@ -72,13 +72,17 @@ impl Translator<'_> {
             kind,
             uses_float_status: from_user || text.starts_with("smelt_fenv_"),
         };
-        let id = *self.foreign.functions.entry(func).or_insert_with_key(|func| self.out.c_funcs.push(func.clone()));
+        let id = self.c_function(func);
         if result == self.types.unit {
             return self.code.effect(Op::CCall(id), &args);
         }
         let repr = self.c_repr(result);
         let value = self.code.op(Op::CCall(id), &args, repr);
         self.value_from_c(value, result)
+    }
+
+    pub(super) fn c_function(&mut self, func: CFunc) -> CFuncId {
+        *self.foreign.functions.entry(func).or_insert_with_key(|func| self.out.c_funcs.push(func.clone()))
     }
 
     /// The types of C's arguments, and whether they are the fields of `param`.

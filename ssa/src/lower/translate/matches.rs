@@ -166,7 +166,7 @@ impl Translator<'_> {
             Failure::Reraise(exn) => self.code.reraise(exn),
             Failure::Raise(exn) => {
                 let exn = self.new_exception(exn, None);
-                self.code.raise(exn);
+                self.raise(exn, true);
             }
         }
         leaves

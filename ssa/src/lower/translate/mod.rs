@@ -3,6 +3,7 @@
 //! Only what the roots reach is translated. Instances wait in a queue, so the depth of recursion follows
 //! the nesting of the source and not the length of its call chains.
 
+mod backtraces;
 mod calls;
 mod constants;
 mod declarations;
@@ -173,6 +174,7 @@ impl<'a> Translator<'a> {
         self.code.handler = Some(handler);
         body(self);
         self.code.block = handler;
+        self.keep_backtrace();
         // The hook does not raise, but no analysis can tell that.
         self.code.handler = Some(self.code.new_join(Type::Data(self.types.exn)).0);
         self.call_hook(self.source.on_uncaught, exn);

@@ -1,0 +1,29 @@
+//! What the runtime is told about raises, so that it can say where an exception came from.
+
+use super::Translator;
+use crate::ir::*;
+use smelt_sml_core::CallKind;
+
+impl Translator<'_> {
+    /// Raises `exn`. Unless it `is_new`, it may have been caught, and then keeps the history that it has.
+    pub(super) fn raise(&mut self, exn: Value, is_new: bool) {
+        if let Some(string) = self.source.history_key {
+            let string = self.mono(string);
+            let string = self.types.repr(string);
+            let name = self.exception_name(exn, string);
+            let params = vec![CType::Heap, CType::Unsigned(Width::W8)];
+            self.call_runtime("smelt_history_note", CallKind::Runtime, params, &[name, Value::bool(is_new)]);
+        }
+        self.code.raise(exn);
+    }
+
+    /// Must come first in a top-level handler, while the frames that the raise left are intact.
+    pub(super) fn keep_backtrace(&mut self) {
+        self.call_runtime("smelt_keep_backtrace", CallKind::Impure, Vec::new(), &[]);
+    }
+
+    fn call_runtime(&mut self, name: &str, kind: CallKind, params: Vec<CType>, args: &[Value]) {
+        let id = self.c_function(CFunc { name: Some(name.into()), params, result: None, kind, uses_float_status: false });
+        self.code.effect(Op::CCall(id), args);
+    }
+}
