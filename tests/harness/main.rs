@@ -4,6 +4,7 @@
 
 mod command_line;
 mod diagnostics;
+mod differential;
 mod lessons;
 mod match_warnings;
 mod mutations;
@@ -18,6 +19,7 @@ fn main() {
         match_warnings::trials,
         command_line::trials,
         mutations::trials,
+        differential::trials,
     ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.iter().flat_map(|find| find()).collect()).exit();
 }
