@@ -12,7 +12,7 @@ pub enum Foreign {
     Address { name: Symbol },
     /// `_symbol "name"`, of type `(unit -> t) * (t -> unit)`; `define` is its `alloc` attribute.
     Symbol { name: Symbol, define: bool },
-    /// `_symbol *`, of type `(pointer -> t) * (pointer * t -> unit)`.
+    /// `_symbol *`, of type `pointer -> (unit -> t) * (t -> unit)`.
     IndirectSymbol,
 }
 

@@ -79,20 +79,20 @@ impl Elaborator<'_> {
                 self.c_unit(result).and(self.c_function(function))
             }
             Foreign::Address { .. } => self.c_pointer(ty),
-            Foreign::Symbol { .. } | Foreign::IndirectSymbol => {
-                let [getter, setter] = self.parts(ty)[..] else { return Err(Fault::Shape) };
-                let ((place, value), (stored, result)) = (self.function_parts(getter)?, self.function_parts(setter)?);
-                let wanted = if let Foreign::IndirectSymbol = foreign {
-                    self.c_pointer(place)?;
-                    self.types.tuple(&[place, value])
-                } else {
-                    self.c_unit(place)?;
-                    value
-                };
-                self.c_value(value).and(self.c_unit(result))?;
-                if self.types.could_unify(wanted, stored) { Ok(()) } else { Err(Fault::Shape) }
+            Foreign::Symbol { .. } => self.c_accessors(ty),
+            Foreign::IndirectSymbol => {
+                let (pointer, accessors) = self.function_parts(ty)?;
+                self.c_pointer(pointer).and(self.c_accessors(accessors))
             }
         }
+    }
+
+    /// `(unit -> t) * (t -> unit)`.
+    fn c_accessors(&mut self, ty: Type) -> Result<(), Fault> {
+        let [getter, setter] = self.parts(ty)[..] else { return Err(Fault::Shape) };
+        let ((nothing, value), (stored, result)) = (self.function_parts(getter)?, self.function_parts(setter)?);
+        self.c_unit(nothing).and(self.c_value(value)).and(self.c_unit(result))?;
+        if self.types.could_unify(value, stored) { Ok(()) } else { Err(Fault::Shape) }
     }
 
     fn function_parts(&mut self, ty: Type) -> Result<(Type, Type), Fault> {
@@ -150,7 +150,7 @@ impl Elaborator<'_> {
                     Foreign::Export { .. } => "(arguments -> result) -> unit",
                     Foreign::Address { .. } => "MLton.Pointer.t",
                     Foreign::Symbol { .. } => "(unit -> t) * (t -> unit)",
-                    Foreign::IndirectSymbol => "(MLton.Pointer.t -> t) * (MLton.Pointer.t * t -> unit)",
+                    Foreign::IndirectSymbol => "MLton.Pointer.t -> (unit -> t) * (t -> unit)",
                 };
                 Diagnostic::error(code::FOREIGN_TYPE, "this type has the wrong shape for the C interface").label(span, format!("expected `{shape}`"))
             }

@@ -123,30 +123,36 @@ impl Translator<'_> {
 
     /// `_address`, or the getter and setter of a `_symbol`.
     pub(super) fn foreign_value(&mut self, foreign: &Foreign, ty: Mono) -> Value {
-        let symbol = match *foreign {
-            Foreign::Address { name } => {
-                let symbol = self.c_symbol(name, false);
-                return self.code.op(Op::CAddress(symbol), &[], Type::ADDRESS);
+        let (name, define) = match *foreign {
+            Foreign::Address { name } => (name, false),
+            Foreign::Symbol { name, define } => (name, define),
+            _ => {
+                let (pointer, accessors) = self.types.arrow(ty);
+                return self.lambda(ty, |this, address| {
+                    let address = this.local(address, pointer);
+                    let pair = this.accessors(accessors, &|this| this.read(address));
+                    this.code.ret(pair);
+                });
             }
-            Foreign::Symbol { name, define } => Some(self.c_symbol(name, define)),
-            _ => None,
         };
+        let symbol = self.c_symbol(name, define);
+        let address = |this: &mut Self| this.code.op(Op::CAddress(symbol), &[], Type::ADDRESS);
+        if matches!(foreign, Foreign::Address { .. }) { address(self) } else { self.accessors(ty, &address) }
+    }
+
+    /// The getter and setter of the C variable whose address `locate` computes within each of them.
+    fn accessors(&mut self, ty: Mono, locate: &dyn Fn(&mut Self) -> Value) -> Value {
         let &[(_, getter), (_, setter)] = self.types.fields(ty) else { panic!("a symbol is a getter and a setter") };
         let contents = self.types.arrow(getter).1;
-        let get = self.lambda(getter, |this, arg| {
-            let address = symbol.map_or(arg, |symbol| this.code.op(Op::CAddress(symbol), &[], Type::ADDRESS));
-            let repr = this.c_repr(contents);
+        let get = self.lambda(getter, |this, _| {
+            let (address, repr) = (locate(this), this.c_repr(contents));
             let value = this.code.op(Op::Peek, &[address], repr);
             let value = this.value_from_c(value, contents);
             this.code.ret(value);
         });
         let set = self.lambda(setter, |this, arg| {
-            let args = match symbol {
-                Some(symbol) => smallvec![this.code.op(Op::CAddress(symbol), &[], Type::ADDRESS), arg],
-                None => this.spread(&Operand::Whole(arg), this.types.arrow(setter).0),
-            };
-            let value = this.value_for_c(args[1], contents);
-            let unit = this.code.effect(Op::Poke, &[args[0], value]);
+            let (address, value) = (locate(this), this.value_for_c(arg, contents));
+            let unit = this.code.effect(Op::Poke, &[address, value]);
             this.code.ret(unit);
         });
         self.whole(&Operand::Spread(smallvec![get, set]), ty)
