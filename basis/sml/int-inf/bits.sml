@@ -20,18 +20,18 @@ structure IntInfBits :
     type out = word64 array
     type limbs = word64 vector
     val bitwiseLimbs =
-      _import "smelt_limbs_bitwise" : int32 * out * int32 * limbs * int32 * bool * limbs * int32 * bool -> bool;
+      _import "smelt_limbs_bitwise" : int32 * out * limbs * int32 * bool * limbs * int32 * bool -> bool;
     val shiftLeftLimbs = _import "smelt_limbs_shift_left" : out * limbs * int32 * word64 -> unit;
     val shiftRightLimbs = _import "smelt_limbs_shift_right" : out * limbs * int32 * word64 * bool -> unit;
 
     (* `operation` is a member of `enum bitwise` in C. *)
     fun bitwise (operation, x, y) =
-      let
-        val ((a, m), (b, n)) = (magnitude x, magnitude y)
-        val size = 1 + (if m > n then m else n)
-        val result = room size
+      let val ((a, m), (b, n)) = (magnitude x, magnitude y)
       in
-        finish (bitwiseLimbs (operation, result, size, a, m, isNegative x, b, n, isNegative y), result, size)
+        if m < n then bitwise (operation, y, x)
+        else
+          let val result = room (m + 1)
+          in finish (bitwiseLimbs (operation, result, a, m, isNegative x, b, n, isNegative y), result, m + 1) end
       end
 
     fun andb (x, y) =

@@ -64,10 +64,12 @@ structure IntInfText :
 structure IntInf : INT_INF =
   struct
     fun pow (x : intinf, n : int) : intinf =
-      let fun power 1 = x
-            | power n = let val half = power (n div 2) in if n mod 2 = 0 then half * half else half * half * x end
+      let
+        fun power 1 = x
+          | power n = let val half = power (n div 2) in if n mod 2 = 0 then half * half else half * half * x end
       in
-        if n > 0 then power n
+        if x = 2 andalso Index.fromInt n >= 0 then IntInfBits.shiftLeft (1, DefaultIntOps.toBits n)
+        else if n > 0 then power n
         else if n = 0 orelse x = 1 then 1
         else if x = ~1 then if n mod 2 = 0 then 1 else ~1
         else if x = 0 then raise Div

@@ -11,6 +11,7 @@ structure IntInfLarge :
     val multiply : intinf * intinf -> intinf
     (* These round towards zero, and raise Div. *)
     val quot : intinf * intinf -> intinf
+    val rem : intinf * intinf -> intinf
     val quotRem : intinf * intinf -> intinf * intinf
     val gcd : intinf * intinf -> intinf
 
@@ -27,6 +28,7 @@ structure IntInfLarge :
     val mulLimbs = _import "smelt_limbs_mul" : out * limbs * int32 * limbs * int32 -> unit;
     val quotLimbs = _import "smelt_limbs_quot" : out * limbs * int32 * limbs * int32 -> int32;
     val quotRemLimbs = _import "smelt_limbs_quot_rem" : out * out * limbs * int32 * limbs * int32 -> unit;
+    val remByLimb = _import "smelt_limbs_rem_1" : limbs * int32 * word64 -> word64;
     val gcdLimbs = _import "smelt_limbs_gcd" : out * limbs * int32 * limbs * int32 -> int32;
 
     (* Half the greatest index, so that no sum of two sizes overflows. *)
@@ -111,6 +113,16 @@ structure IntInfLarge :
             (finish (signsDiffer (x, y), q, m - n + 1), finish (isNegative x, r, n))
           end
       end
+
+    fun rem (x, y) =
+      if isSmall y andalso bits y <> 0 then
+        let
+          val (a, m) = magnitude x
+          val r : int64 = Prim.resizeU (remByLimb (a, m, Prim.resizeU (abs (toSmall y))))
+        in
+          fromSmall (if isNegative x then ~r else r)
+        end
+      else #2 (quotRem (x, y))
 
     fun gcd (x, y) =
       let

@@ -38,15 +38,16 @@ structure IntInfOps :
     fun quot (x, y) = if isEasyDivision (x, y) then small Prim.quotS (x, y) else Large.quot (x, y)
     fun quotRem (x, y) =
       if isEasyDivision (x, y) then (small Prim.quotS (x, y), small Prim.remS (x, y)) else Large.quotRem (x, y)
-    fun rem (x, y) = if isEasyDivision (x, y) then small Prim.remS (x, y) else #2 (Large.quotRem (x, y))
+    fun rem (x, y) = if isEasyDivision (x, y) then small Prim.remS (x, y) else Large.rem (x, y)
 
+    fun opposes (r, y) = bits r <> 0 andalso isNegative r <> isNegative y
     fun largeDivMod (x, y) =
-      let val (q, r) = Large.quotRem (x, y)
-      in if bits r <> 0 andalso isNegative r <> isNegative y then (q - 1, r + y) else (q, r) end
+      let val (q, r) = Large.quotRem (x, y) in if opposes (r, y) then (q - 1, r + y) else (q, r) end
+    fun largeMod (x, y) = let val r = Large.rem (x, y) in if opposes (r, y) then r + y else r end
     fun largeDiv (x, y) = if isNegative x = isNegative y then Large.quot (x, y) else #1 (largeDivMod (x, y))
 
     fun x div y = if isEasyDivision (x, y) then small Int64Ops.div (x, y) else largeDiv (x, y)
-    fun x mod y = if isEasyDivision (x, y) then small Int64Ops.mod (x, y) else #2 (largeDivMod (x, y))
+    fun x mod y = if isEasyDivision (x, y) then small Int64Ops.mod (x, y) else largeMod (x, y)
     fun divMod (x, y) =
       if isEasyDivision (x, y) then (small Int64Ops.div (x, y), small Int64Ops.mod (x, y)) else largeDivMod (x, y)
 

@@ -51,13 +51,21 @@ functor CharFn (Ops : CHAR_OPS) : CHAR =
     fun pred c = if c > minChar then fromCode (Index.- (code c, 1)) else raise Chr
     fun compare (c, d) = if c < d then LESS else if c = d then EQUAL else GREATER
 
-    fun contains (s : string) c =
+    (* Given the string, notes its ASCII members in two masks, so that testing for them needs no search. *)
+    fun contains (s : string) =
       let
-        fun from i = Prim.ltS (i, Prim.vectorLength s) andalso (Prim.vectorSub (s, i) = c orelse from (Index.+ (i, 1)))
+        fun bit c : word64 = Prim.shl (0w1, Prim.resizeU (Prim.andb (code c, 63)))
+        fun add (c, (low, high)) =
+          if Prim.ltU (code c, 64) then (Prim.orb (low, bit c), high)
+          else if Prim.ltU (code c, 128) then (low, Prim.orb (high, bit c))
+          else (low, high)
+        val (low, high) = Vector.foldl add (0w0, 0w0) s
       in
-        from 0
+        fn c =>
+          if Prim.ltU (code c, 128) then Prim.andb (if Prim.ltU (code c, 64) then low else high, bit c) <> 0w0
+          else Vector.exists (fn member => member = c) s
       end
-    fun notContains s c = not (contains s c)
+    fun notContains s = not o contains s
 
     fun isAscii c = Ascii.isAscii (code c)
     fun isAlpha c = Ascii.isAlpha (code c)

@@ -22,6 +22,7 @@ limb __gmpn_mul(limb *, const limb *, long, const limb *, long);
 limb __gmpn_mul_1(limb *, const limb *, long, limb);
 void __gmpn_sqr(limb *, const limb *, long);
 limb __gmpn_divrem_1(limb *, long, const limb *, long, limb);
+limb __gmpn_mod_1(const limb *, long, limb);
 void __gmpn_tdiv_qr(limb *, limb *, long, const limb *, long, const limb *, long);
 long __gmpn_set_str(limb *, const unsigned char *, size_t, int);
 void __gmpz_init(mpz *);
@@ -57,6 +58,10 @@ void smelt_limbs_mul(limb *product, const limb *a, int32_t m, const limb *b, int
 // m >= n >= 1; the quotient has m - n + 1 limbs and the remainder n.
 void smelt_limbs_quot_rem(limb *quotient, limb *remainder, const limb *a, int32_t m, const limb *b, int32_t n) {
     __gmpn_tdiv_qr(quotient, remainder, 0, a, m, b, n);
+}
+
+limb smelt_limbs_rem_1(const limb *a, int32_t m, limb divisor) {
+    return __gmpn_mod_1(a, m, divisor);
 }
 
 // Applies an operation of GMP's mpz layer, for those that its mpn layer lacks. Returns the result's size.

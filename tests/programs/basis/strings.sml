@@ -26,6 +26,8 @@ val () = check ("position", fn (s, t) =>
   Substring.size (#1 (Substring.position s (inside t))) = getOpt (offset (explode s, explode t), size t), pairs)
 val () = check ("join", fn (s, t) =>
   explode (Substring.concatWith s (map inside [t, "", t])) = List.concat (map explode [t, s, s, t]), pairs)
+val () = check ("contains", fn (s, c) => Char.contains s c = List.exists (fn d => d = c) (explode s),
+  product (["", "\000?@", "\127\128\255", "az"], List.tabulate (256, chr)))
 
 fun show strings = print (String.concatWith "|" strings ^ "\n")
 val () = app (fn s => (show (String.tokens Char.isPunct s); show (String.fields Char.isPunct s))) ["", ",", "a,,bc;", ";d"]
