@@ -97,7 +97,9 @@ structure ChildProcess :>
       fun textIn pipe =
         case claim (pipe, TextIn o TextStreams.Descriptors.newIn) of TextIn stream => stream | _ => raise MisuseOfForget
       fun textOut pipe =
-        case claim (pipe, TextOut o TextStreams.Descriptors.newOut) of TextOut stream => stream | _ => raise MisuseOfForget
+        case claim (pipe, TextOut o TextStreams.Descriptors.newOut) of
+          TextOut stream => stream
+        | _ => raise MisuseOfForget
       fun binIn pipe =
         case claim (pipe, BinIn o BinStreams.Descriptors.newIn) of BinIn stream => stream | _ => raise MisuseOfForget
       fun binOut pipe =

@@ -31,7 +31,9 @@ structure MLtonRusage : MLTON_RUSAGE =
 
     fun rusage () =
       let fun times {usr, sys} = {utime = usr, stime = sys}
-      in {children = times (Clock.childrenUsage ()), gc = times (Clock.collectorUsage ()), self = times (Clock.ownUsage ())} end
+      in
+        {children = times (Clock.childrenUsage ()), gc = times (Clock.collectorUsage ()), self = times (Clock.ownUsage ())}
+      end
   end
 
 signature MLTON_RLIMIT =
@@ -105,7 +107,8 @@ structure MLtonItimer : MLTON_ITIMER =
     val setitimer = _import "smelt_set_timer_ns" : int32 * int64 * int64 -> int64;
 
     fun code timer : int32 = case timer of Real => 0 | Virtual => 1 | Prof => 2
-    fun signal timer = case timer of Real => PosixSignal.alrm | Virtual => PosixSignal.fromC 26 | Prof => PosixSignal.fromC 27
+    fun signal timer =
+      case timer of Real => PosixSignal.alrm | Virtual => PosixSignal.fromC 26 | Prof => PosixSignal.fromC 27
 
     fun set (timer, {interval, value}) =
       SysCall.run (fn () => setitimer (code timer, Clock.toNanoseconds value, Clock.toNanoseconds interval))

@@ -157,6 +157,8 @@ structure NetServDB :> NET_SERV_DB =
       { name = Entry.text (entry, 0), aliases = Entry.texts (entry, 1),
         port = C.toInt (Entry.number (entry, 2)), protocol = Entry.text (entry, 3) }
 
-    fun getByName (name, protocol) = Option.map read (Entry.find (fn fields => byName (CString.toC name, orAny protocol, fields)))
-    fun getByPort (port, protocol) = Option.map read (Entry.find (fn fields => byPort (C.fromInt port, orAny protocol, fields)))
+    fun getByName (name, protocol) =
+      Option.map read (Entry.find (fn fields => byName (CString.toC name, orAny protocol, fields)))
+    fun getByPort (port, protocol) =
+      Option.map read (Entry.find (fn fields => byPort (C.fromInt port, orAny protocol, fields)))
   end

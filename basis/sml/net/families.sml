@@ -7,7 +7,8 @@ signature GENERIC_SOCK =
       Socket.AF.addr_family * Socket.SOCK.sock_type -> ('af, 'sock_type) Socket.sock * ('af, 'sock_type) Socket.sock
     val socket' : Socket.AF.addr_family * Socket.SOCK.sock_type * int -> ('af, 'sock_type) Socket.sock
     val socketPair' :
-      Socket.AF.addr_family * Socket.SOCK.sock_type * int -> ('af, 'sock_type) Socket.sock * ('af, 'sock_type) Socket.sock
+      Socket.AF.addr_family * Socket.SOCK.sock_type * int
+      -> ('af, 'sock_type) Socket.sock * ('af, 'sock_type) Socket.sock
   end
 
 structure GenericSock : GENERIC_SOCK =

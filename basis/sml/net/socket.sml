@@ -38,14 +38,18 @@ structure Sockets :>
       val accept = _import "smelt_accept" : int32 * bool * word8 array * int32 ref -> int64;
       val connect = _import "smelt_connect" : int32 * bool * word8 vector * int32 -> int64;
       val shutdown = _import "smelt_shutdown" : int32 * int32 -> int64;
-      val sendVec = _import "smelt_sendto" : int32 * word8 vector * int32 * int32 * int32 * word8 vector * int32 -> int64;
-      val sendArr = _import "smelt_sendto" : int32 * word8 array * int32 * int32 * int32 * word8 vector * int32 -> int64;
-      val receive = _import "smelt_recvfrom" : int32 * word8 array * int32 * int32 * int32 * word8 array * int32 ref -> int64;
+      val sendVec =
+        _import "smelt_sendto" : int32 * word8 vector * int32 * int32 * int32 * word8 vector * int32 -> int64;
+      val sendArr =
+        _import "smelt_sendto" : int32 * word8 array * int32 * int32 * int32 * word8 vector * int32 -> int64;
+      val receive =
+        _import "smelt_recvfrom" : int32 * word8 array * int32 * int32 * int32 * word8 array * int32 ref -> int64;
     end
 
     fun nameIn names value =
       case List.find (fn (_, candidate) => candidate = value) names of SOME (name, _) => name | NONE => "<UNKNOWN>"
-    fun valueIn names (name : string) = Option.map (fn (_, value) => value) (List.find (fn (candidate, _) => candidate = name) names)
+    fun valueIn names (name : string) =
+      Option.map (fn (_, value) => value) (List.find (fn (candidate, _) => candidate = name) names)
 
     structure AF =
     struct
@@ -70,7 +74,8 @@ structure Sockets :>
       C.narrow (SysCall.call (fn () => Call.socket (AddressFamily.toC family, kind, C.fromInt protocol)))
 
     fun socketPair (family, kind, protocol) =
-      let val field = SysCall.fields (2, fn ends => Call.socketPair (AddressFamily.toC family, kind, C.fromInt protocol, ends))
+      let val field =
+            SysCall.fields (2, fn ends => Call.socketPair (AddressFamily.toC family, kind, C.fromInt protocol, ends))
       in (C.narrow (field 0), C.narrow (field 1)) end
 
     (* The family is a little-endian 16-bit number below 256. The kernel may name no address at all. *)
@@ -132,7 +137,8 @@ structure Sockets :>
             if Time.< (time, Time.zeroTime) orelse Time.toSeconds time > 0x7FFFFFFF then raise Time.Time
             else setOption linger (fd, [1, C.narrow (#1 (Clock.split time))])
 
-      fun nameOf (fd, ofPeer) = #2 (withAddress (fn (bytes, size) => SysCall.run (fn () => Call.name (fd, ofPeer, bytes, size))))
+      fun nameOf (fd, ofPeer) =
+        #2 (withAddress (fn (bytes, size) => SysCall.run (fn () => Call.name (fd, ofPeer, bytes, size))))
       fun getPeerName fd = nameOf (fd, true)
       fun getSockName fd = nameOf (fd, false)
       fun getNREAD fd = C.longToInt (SysCall.call (fn () => Call.unread fd))
@@ -173,7 +179,8 @@ structure Sockets :>
     fun select {rds, wrs, exs, timeout} =
       let
         fun requests (want, descs) = map (want o valOf o OSIO.pollDesc) descs
-        val ready = OSIO.poll (requests (OSIO.pollIn, rds) @ requests (OSIO.pollOut, wrs) @ requests (OSIO.pollPri, exs), timeout)
+        val ready =
+          OSIO.poll (requests (OSIO.pollIn, rds) @ requests (OSIO.pollOut, wrs) @ requests (OSIO.pollPri, exs), timeout)
         fun those met = map (OSIO.pollToIODesc o OSIO.infoToPollDesc) (List.filter met ready)
       in
         {rds = those OSIO.isIn, wrs = those OSIO.isOut, exs = those OSIO.isPri}

@@ -245,8 +245,10 @@ structure PosixFileSys :> POSIX_FILE_SYS
 
     fun chmod (path, mode) = SysCall.run (fn () => Call.chmod (CString.toC path, S.toC mode))
     fun fchmod (fd, mode) = SysCall.run (fn () => Call.fchmod (FileDesc.toC fd, S.toC mode))
-    fun chown (path, user, group) = SysCall.run (fn () => Call.chown (CString.toC path, UserId.toC user, GroupId.toC group))
-    fun fchown (fd, user, group) = SysCall.run (fn () => Call.fchown (FileDesc.toC fd, UserId.toC user, GroupId.toC group))
+    fun chown (path, user, group) =
+      SysCall.run (fn () => Call.chown (CString.toC path, UserId.toC user, GroupId.toC group))
+    fun fchown (fd, user, group) =
+      SysCall.run (fn () => Call.fchown (FileDesc.toC fd, UserId.toC user, GroupId.toC group))
     fun ftruncate (fd, size) = SysCall.run (fn () => Call.ftruncate (FileDesc.toC fd, size))
 
     fun limit query = case SysCall.fields (1, query) 0 of ~1 => NONE | value => SOME (C.longToWord value)

@@ -61,7 +61,9 @@ structure Program :> PROGRAM =
 
     fun exec (program as {path, search, args, env} : t) =
       let val ((args, argCount), (variables, variableCount)) = (CString.listToC args, environment env)
-      in SysCall.run (fn () => execve (CString.toC path, search, args, argCount, variables, variableCount)); exec program end
+      in
+        SysCall.run (fn () => execve (CString.toC path, search, args, argCount, variables, variableCount)); exec program
+      end
 
     fun spawn ({path, search, args, env} : t, {stdin, stdout, stderr}) =
       let

@@ -29,7 +29,8 @@ structure Unix :> UNIX where type signal = PosixSignal.signal where type exit_st
     val fromStatus = PosixProcess.fromStatus
 
     fun start (path, args, env) =
-      ChildProcess.create {path = path, args = args, env = env, stdin = Param.pipe, stdout = Param.pipe, stderr = Param.self}
+      ChildProcess.create
+        {path = path, args = args, env = env, stdin = Param.pipe, stdout = Param.pipe, stderr = Param.self}
 
     fun executeInEnv (path, args, env) = start (path, args, SOME env)
     fun execute (path, args) = start (path, args, NONE)

@@ -90,7 +90,8 @@ structure Date :> DATE =
        (Jul, "Jul"), (Aug, "Aug"), (Sep, "Sep"), (Oct, "Oct"), (Nov, "Nov"), (Dec, "Dec")]
 
     fun numbered (table, number) = #1 (List.nth (table, C.longToInt number) : 'a * string)
-    fun numberOf ((candidate, _) :: others, value) : int64 = if candidate = value then 0 else 1 + numberOf (others, value)
+    fun numberOf ((candidate, _) :: others, value) : int64 =
+      if candidate = value then 0 else 1 + numberOf (others, value)
       | numberOf ([], _) = raise Date
 
     val secondsPerDay : int64 = 86400
@@ -119,18 +120,6 @@ structure Date :> DATE =
 
     fun inRange make = make () handle Overflow => raise Date | SysError.SysErr _ => raise Date
 
-    fun date {year, month, day, hour, minute, second, offset} =
-      inRange (fn () =>
-        let
-          val seconds = clockSeconds (year, month, day, hour, minute, second)
-        in
-          case offset of
-            NONE => fromClockSeconds (seconds, NONE, NONE)
-          | SOME west =>
-              let val wholeDays = Int64.quot (Int64.fromLarge (Time.toSeconds west), secondsPerDay) * secondsPerDay
-              in fromClockSeconds (seconds + wholeDays, SOME (Time.- (west, Clock.fromSeconds wholeDays)), NONE) end
-        end)
-
     val zoneAt = _import "smelt_local_zone" : int64 * int64 array -> int64;
     val localToUniversal = _import "smelt_local_to_universal" : int64 * int32 * int64 array -> int64;
     val format = _import "smelt_format_date" : char * int32 array * char array * int32 -> int64;
@@ -140,7 +129,22 @@ structure Date :> DATE =
       in {east = field 0, isDst = if field 1 < 0 then NONE else SOME (field 1 > 0)} end
 
     fun wholeSeconds time = #1 (Clock.split time)
-    fun dstFlag date : int32 = case isDst date of NONE => ~1 | SOME false => 0 | SOME true => 1
+    fun dstFlag isDst : int32 = case isDst of NONE => ~1 | SOME false => 0 | SOME true => 1
+    fun localInstant (seconds, isDst) = SysCall.fields (1, fn time => localToUniversal (seconds, dstFlag isDst, time)) 0
+
+    fun date {year, month, day, hour, minute, second, offset} =
+      inRange (fn () =>
+        let
+          val seconds = clockSeconds (year, month, day, hour, minute, second)
+        in
+          case offset of
+            NONE => fromClockSeconds (seconds, NONE, #isDst (localZone (localInstant (seconds, NONE))))
+          | SOME west =>
+              let val wholeDays = Int64.quot (Int64.fromLarge (Time.toSeconds west), secondsPerDay) * secondsPerDay
+              in
+                fromClockSeconds (seconds + wholeDays, SOME (Time.- (west, Clock.fromSeconds wholeDays)), SOME false)
+              end
+        end)
 
     fun localOffset () = Clock.fromSeconds (~ (#east (localZone (wholeSeconds (Time.now ())))))
 
@@ -159,8 +163,7 @@ structure Date :> DATE =
       inRange (fn () =>
         case offset date of
           SOME west => Time.+ (Clock.fromSeconds (clockSecondsOf date), west)
-        | NONE =>
-            Clock.fromSeconds (SysCall.fields (1, fn time => localToUniversal (clockSecondsOf date, dstFlag date, time)) 0))
+        | NONE => Clock.fromSeconds (localInstant (clockSecondsOf date, isDst date)))
 
     fun compare (a, b) = C.compare (clockSecondsOf a, clockSecondsOf b)
 
@@ -169,7 +172,8 @@ structure Date :> DATE =
         val fields =
           inRange (fn () => Array.fromList
             [ C.fromInt second, C.fromInt minute, C.fromInt hour, C.fromInt day, C.narrow (numberOf (months, month)),
-              C.fromInt (year - 1900), C.narrow (numberOf (weekdays, weekDay)), C.fromInt yearDay, dstFlag date ])
+              C.fromInt (year - 1900), C.narrow (numberOf (weekdays, weekDay)), C.fromInt yearDay,
+              dstFlag (isDst date) ])
         fun directive c =
           if c = #"Z" andalso isSome offset then (if offset = SOME Time.zeroTime then "UTC" else "")
           else if Char.contains "aAbBcdHIjmMpSUwWxXyYZ" c then
@@ -193,7 +197,9 @@ structure Date :> DATE =
         fun expect c = if next () = c then () else raise Malformed
         fun named table =
           let val text = CharVector.tabulate (3, fn _ => next ())
-          in case List.find (fn (_, name) => name = text) table of SOME (value, _) => value | NONE => raise Malformed end
+          in
+            case List.find (fn (_, name) => name = text) table of SOME (value, _) => value | NONE => raise Malformed
+          end
         fun digit c = if Char.isDigit c then ord c - ord #"0" else raise Malformed
         fun twoDigits () = 10 * digit (next ()) + digit (next ())
       in

@@ -92,7 +92,8 @@ structure Files :> FILES =
     val maxName = 256
 
     fun onPath operation path = SysCall.run (fn () => operation (CString.toC path))
-    fun pathFrom operation path = SysCall.text (maxPath, fn (buffer, size) => operation (CString.toC path, buffer, size))
+    fun pathFrom operation path =
+      SysCall.text (maxPath, fn (buffer, size) => operation (CString.toC path, buffer, size))
 
     (* The address of C's DIR, until it is closed. *)
     type dirstream = int64 option ref
@@ -134,7 +135,8 @@ structure Files :> FILES =
           in onPath (fn path => utime (path, accessed, accessedNanos, modified, modifiedNanos)) path end
 
     fun tempPrefix name =
-      let val directory = getOpt (Option.mapPartial (Option.filter OSPath.isAbsolute) (Environment.get "TMPDIR"), "/tmp")
+      let val directory =
+            getOpt (Option.mapPartial (Option.filter OSPath.isAbsolute) (Environment.get "TMPDIR"), "/tmp")
       in concat [directory, if String.isSuffix "/" directory then "" else "/", name] end
 
     fun createUnique {prefix, suffix} =

@@ -89,7 +89,8 @@ structure OSIO :> OS_IO where type iodesc = IODesc.t =
           case timeout of
             NONE => NONE
           | SOME time =>
-              if Time.< (time, Time.zeroTime) then SysError.raiseInvalid () else SOME (Time.+ (Clock.sinceStart (), time))
+              if Time.< (time, Time.zeroTime) then SysError.raiseInvalid ()
+              else SOME (Time.+ (Clock.sinceStart (), time))
         fun timeLeft () =
           case deadline of
             NONE => ~1

@@ -37,7 +37,8 @@ structure SysError :> SYS_ERROR =
     fun errorName error = C.filledVector (C.toInt nameSize, fn name => C.toInt (writeName (error, name, nameSize)))
 
     fun syserror name =
-      let fun search error = if error > largest then NONE else if errorName error = name then SOME error else search (error + 1)
+      let fun search error =
+            if error > largest then NONE else if errorName error = name then SOME error else search (error + 1)
       in search 1 end
 
     fun raiseError error = raise SysErr (errorMsg error, SOME error)
@@ -98,6 +99,7 @@ structure SysCall :> SYS_CALL =
       let val result = attempt operation
       in if wouldBlock result then NONE else SOME (check result) end
 
-    fun text (size, fill) = C.filledVector (size, fn buffer => C.longToInt (call (fn () => fill (buffer, C.fromInt size))))
+    fun text (size, fill) =
+      C.filledVector (size, fn buffer => C.longToInt (call (fn () => fill (buffer, C.fromInt size))))
     fun fields (count, fill) = C.fields (count, fn array => run (fn () => fill array))
   end

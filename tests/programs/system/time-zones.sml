@@ -9,7 +9,7 @@ val () = app (fn instant => let val date = Date.fromTimeLocal (Time.fromSeconds 
   [1615705199, 1615705200, 1636264799, 1636264800]
 
 fun noon (month, offset) = Date.date {year = 2021, month = month, day = 1, hour = 12, minute = 0, second = 0, offset = offset}
-val () = app (fn date => line [Date.toString date, seconds (Date.toTime date),
+val () = app (fn date => line [Date.toString date, dst date, seconds (Date.toTime date),
                                case Date.offset date of NONE => "local" | SOME west => seconds west])
   [noon (Date.Jan, NONE), noon (Date.Jul, NONE), noon (Date.Jul, SOME (Time.fromSeconds 3600)),
    noon (Date.Jul, SOME (Time.fromSeconds ~7200)), noon (Date.Jul, SOME (Time.fromSeconds 90000))]
