@@ -102,7 +102,8 @@ functor OutputStream (E : STREAM_ELEMENTS) :> OUTPUT_STREAM
           ; case !mode of
               IO.BLOCK_BUF => window := target
             | _ =>
-                if E.findNewline (elements, start, start + count) < start + count then flush (stream, function) else () )
+                if E.findNewline (elements, start, start + count) < start + count then flush (stream, function)
+                else () )
       end
 
     fun outputSlowly (stream : outstream, function, part as (_, _, count)) =

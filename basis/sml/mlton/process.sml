@@ -137,7 +137,8 @@ structure ChildProcess :>
     end
 
     type ('stdin, 'stdout, 'stderr) t =
-      {pid : pid, status : ExitStatus.t option ref, stdin : Child.use ref, stdout : Child.use ref, stderr : Child.use ref}
+      { pid : pid, status : ExitStatus.t option ref,
+        stdin : Child.use ref, stdout : Child.use ref, stderr : Child.use ref }
 
     fun getStdin ({stdin, ...} : ('a, 'b, 'c) t) = stdin
     fun getStdout ({stdout, ...} : ('a, 'b, 'c) t) = stdout

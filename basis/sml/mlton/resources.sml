@@ -32,7 +32,8 @@ structure MLtonRusage : MLTON_RUSAGE =
     fun rusage () =
       let fun times {usr, sys} = {utime = usr, stime = sys}
       in
-        {children = times (Clock.childrenUsage ()), gc = times (Clock.collectorUsage ()), self = times (Clock.ownUsage ())}
+        { children = times (Clock.childrenUsage ()), gc = times (Clock.collectorUsage ()),
+          self = times (Clock.ownUsage ()) }
       end
   end
 

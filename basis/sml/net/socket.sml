@@ -55,7 +55,8 @@ structure Sockets :>
     struct
       type addr_family = AddressFamily.t
       fun list () =
-        map (fn (name, code) => (name, AddressFamily.fromC code)) [("UNIX", 1), ("INET", 2), ("INET6", 10), ("UNSPEC", 0)]
+        map (fn (name, code) => (name, AddressFamily.fromC code))
+          [("UNIX", 1), ("INET", 2), ("INET6", 10), ("UNSPEC", 0)]
       fun toString family = nameIn (list ()) family
       fun fromString name = valueIn (list ()) name
     end
@@ -201,7 +202,8 @@ structure Sockets :>
       let val (bytes, start, count) = base slice
       in
         Option.map C.longToInt (perform mode (fn () =>
-          call (fd, bytes, C.fromInt start, C.fromInt count, outBits (mode, flags), address, Prim.vectorLength address)))
+          call (fd, bytes, C.fromInt start, C.fromInt count, outBits (mode, flags),
+                address, Prim.vectorLength address)))
       end
 
     fun sendVecIn mode = send (Call.sendVec, Word8VectorSlice.base) mode
