@@ -1,16 +1,15 @@
 //! Estimates of how often each block runs, and which blocks are cold.
 //!
-//! An edge is unlikely if it leads to a handler, follows an overflow, or commits to raising when another edge
-//! of the same branch does not. A block is cold if every path to it has an unlikely edge. Other branches
-//! split evenly, and a loop runs `TRIPS` times.
+//! A branch splits its block's share by the weights of its edges, and a loop runs `TRIPS` times. A block is cold if
+//! every path to it has a rare edge.
 
+use super::odds::{Odds, RARE};
 use super::{Cfg, LoopForest};
-use crate::ir::{Block, BlockId, Decls, Exit, Func, Op, Type};
+use crate::ir::{BlockId, Decls, Func};
 use cranelift_entity::EntityRef;
 use std::marker::PhantomData;
 
 const TRIPS: f32 = 8.0;
-const UNLIKELY: f32 = 1.0 / 4096.0;
 /// However many branches lead to a block that is not cold, it stays well above the cold ones.
 const LEAST_WARM_SHARE: f32 = 1.0 / 128.0;
 
@@ -23,21 +22,26 @@ pub struct Frequencies<N = BlockId> {
 
 impl Frequencies {
     pub fn new(func: &Func, decls: &Decls, cfg: &Cfg, loops: &LoopForest) -> Frequencies {
-        let prospects = prospects(func, decls, cfg);
-        Frequencies::of_graph(cfg, loops, |from, to| is_unlikely(func, &prospects, from, to))
+        let odds = Odds::new(func, decls, cfg);
+        Frequencies::weighted(cfg, loops, |from, to| odds.weight(from, to))
     }
 
     /// Only the cold blocks, by index, which needs no loop forest. Unreachable blocks are cold.
     pub fn cold_blocks(func: &Func, decls: &Decls, cfg: &Cfg) -> Vec<bool> {
-        let prospects = prospects(func, decls, cfg);
-        cold_nodes(cfg, |from, to| is_unlikely(func, &prospects, from, to))
+        let odds = Odds::new(func, decls, cfg);
+        cold_nodes(cfg, |from, to| odds.weight(from, to) <= RARE)
     }
 }
 
 impl<N: EntityRef> Frequencies<N> {
     /// Of any graph, given which of its edges are unlikely.
     pub fn of_graph(cfg: &Cfg<N>, loops: &LoopForest<N>, is_unlikely: impl Fn(N, N) -> bool) -> Self {
-        let cold = cold_nodes(cfg, &is_unlikely);
+        Frequencies::weighted(cfg, loops, |from, to| if is_unlikely(from, to) { RARE } else { 1.0 })
+    }
+
+    fn weighted(cfg: &Cfg<N>, loops: &LoopForest<N>, weight: impl Fn(N, N) -> f32) -> Self {
+        let is_unlikely = |from: N, to: N| weight(from, to) <= RARE;
+        let cold = cold_nodes(cfg, is_unlikely);
         let is_rare = |from: N, to: N| is_unlikely(from, to) && !cold[from.index()];
         let exit_counts: Vec<usize> = loops
             .loops
@@ -48,18 +52,19 @@ impl<N: EntityRef> Frequencies<N> {
         let mut share = vec![0.0f32; cfg.node_count()];
         share[cfg.entry().index()] = 1.0;
         for &from in cfg.rpo() {
-            let least = if cold[from.index()] { UNLIKELY * UNLIKELY } else { LEAST_WARM_SHARE };
+            let least = if cold[from.index()] { RARE * RARE } else { LEAST_WARM_SHARE };
             let own = share[from.index()].clamp(least, 1.0);
             share[from.index()] = own;
             let targets = cfg.successors(from);
-            let ways = targets.iter().filter(|&&to| !is_rare(from, to) && loops.left_by(from, to).is_none()).count();
+            let staying = targets.iter().filter(|&&to| loops.left_by(from, to).is_none());
+            let total: f32 = staying.map(|&to| weight(from, to)).sum();
             for &to in targets.iter().filter(|&&to| !cfg.is_retreating(from, to)) {
                 share[to.index()] += match loops.left_by(from, to) {
-                    _ if is_rare(from, to) => own * UNLIKELY,
+                    _ if is_rare(from, to) => own * RARE,
                     Some(id) if cold[from.index()] == cold[loops.loops[id].headers[0].index()] => {
                         share[loops.loops[id].headers[0].index()] / exit_counts[id.index()].max(1) as f32
                     }
-                    _ => own / ways.max(1) as f32,
+                    _ => own * weight(from, to) / total.max(weight(from, to)),
                 };
             }
         }
@@ -92,52 +97,4 @@ fn cold_nodes<N: EntityRef>(cfg: &Cfg<N>, is_unlikely: impl Fn(N, N) -> bool) ->
         }
     }
     cold
-}
-
-/// The best that can come of entering a block.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Prospect {
-    Raises,
-    /// Calls a function first. The top level, which never returns, is like this throughout.
-    NeverReturns,
-    Continues,
-}
-
-fn prospects(func: &Func, decls: &Decls, cfg: &Cfg) -> Vec<Prospect> {
-    // The target of a retreating edge is still at its initial value when read, so loops continue.
-    let mut prospects = vec![Prospect::Continues; cfg.node_count()];
-    for &block in cfg.rpo().iter().rev() {
-        prospects[block.index()] = match &func.blocks[block].exit {
-            _ if func.blocks[block].is_unlikely || raises_locally(func, block, decls) => Prospect::Raises,
-            Exit::Return(_) | Exit::TailCall { .. } => Prospect::Continues,
-            Exit::Call { ret: None, handler: Some(handler), .. } => {
-                Prospect::NeverReturns.max(prospects[handler.index()])
-            }
-            Exit::Call { ret, .. } => {
-                Prospect::NeverReturns.max(ret.map_or(Prospect::Raises, |ret| prospects[ret.index()]))
-            }
-            _ => cfg.successors(block).iter().map(|to| prospects[to.index()]).max().unwrap_or(Prospect::Raises),
-        };
-    }
-    prospects
-}
-
-/// Whether the block passes an exception to a handler of its own function.
-pub fn raises_locally(func: &Func, block: BlockId, decls: &Decls) -> bool {
-    matches!(&func.blocks[block].exit, Exit::Goto { args, .. } if args.len() == 1 && decls.type_of(func, args[0]) == Type::Data(decls.exn))
-}
-
-fn is_unlikely(func: &Func, prospects: &[Prospect], from: BlockId, to: BlockId) -> bool {
-    let block = &func.blocks[from];
-    match block.exit {
-        Exit::Call { ret, .. } => ret.is_some_and(|ret| ret != to),
-        Exit::Goto { .. } => false,
-        Exit::If { then, otherwise, .. } if then != otherwise && tests_overflow(block) => to == then,
-        _ => prospects[to.index()] < prospects[from.index()],
-    }
-}
-
-fn tests_overflow(block: &Block) -> bool {
-    let cond = block.exit.operands()[0].as_var();
-    block.body.iter().rev().take(2).any(|inst| inst.dest == cond && matches!(inst.op, Op::Overflows(..)))
 }

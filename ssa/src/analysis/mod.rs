@@ -12,6 +12,7 @@ mod effects;
 mod frequency;
 mod loops;
 mod nulls;
+mod odds;
 mod ranges;
 
 pub use alias::{Access, Alias, Aliases};
@@ -20,7 +21,8 @@ pub use cfg::{Adjacency, Cfg};
 pub use definitions::Definitions;
 pub use dominators::Dominators;
 pub use effects::{Effects, Location, Locations, Summaries};
-pub use frequency::{Frequencies, raises_locally};
+pub use frequency::Frequencies;
 pub use loops::{Loop, LoopForest, LoopId};
 pub use nulls::Nulls;
+pub use odds::raises_locally;
 pub use ranges::{Prover, Range, Ranges};

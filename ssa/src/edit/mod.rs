@@ -78,6 +78,14 @@ impl Exit {
 }
 
 impl Static {
+    pub fn length(&self) -> Option<u32> {
+        match self {
+            Static::Seq { length, .. } => Some(*length),
+            Static::Bytes { bytes, .. } => Some(bytes.len() as u32),
+            _ => None,
+        }
+    }
+
     pub fn constructor(&self) -> Option<ConId> {
         if let Static::Object { con, .. } = *self { Some(con) } else { None }
     }

@@ -6,6 +6,7 @@ mod contify;
 pub mod dead_functions;
 mod hoist;
 mod inline;
+mod lengths;
 mod local_cells;
 mod program;
 mod ranges;
@@ -62,10 +63,12 @@ pub const PASSES: &[Pass] = &[
     on_program("release-globals", program::release::run, "stop globals from being roots after their last use"),
     on_program("inline", inline::run_full, "inline where the cost model says that it pays"),
     on_program("calls", calls::run, "trim calls by whether their callees return, raise or have effects"),
+    on_program("lengths", lengths::run, "make the lengths of fixed-size sequences constants"),
     on_func("local-cells", local_cells::run, "keep refs that never leave their function in variables"),
     on_func("unbox", unbox::run, "pass objects from block to block as their fields"),
     on_func("unfold-recursion", unfold_recursion::run, "inline small recursive functions into themselves"),
     on_func("unroll", unroll::run, "unroll loops of a few known trips"),
+    on_func("double-loops", unroll::double, "put two trips of a tiny loop in each"),
     on_func("hoist", hoist::run, "move invariant computations out of loops"),
     on_func("ranges", ranges::run, "remove the checks that value ranges prove"),
     on_func("version-loops", version_loops::run, "test a loop's checks once, before a copy that has none"),
@@ -84,12 +87,12 @@ const OPTIMISED: &[&str] = &[
     // Flattening exposes the closures and tuples that make inlining pay.
     "globals", "constants", "unused", "flatten",
     "calls", "inline", "contify", "local-cells", "unbox",
-    "split-types", "globals", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
+    "split-types", "globals", "lengths", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
     "calls", "local-cells", "unbox", "unfold-recursion", "unroll",
     // Checks go once their operands are out of memory and out of loops.
     "alias", "hoist", "ranges", "version-loops", "select",
     // A rotated loop is sure to run its body, so more can leave it.
-    "rotate", "hoist", "alias",
+    "rotate", "hoist", "alias", "double-loops",
     // Nothing after this may read through a `New`.
     "tail-constructors", "sink", "release-globals",
 ];

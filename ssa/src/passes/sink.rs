@@ -49,8 +49,26 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
         let at = insertion_point(func, &cfg, id, &sunk);
         func.blocks[id].body.splice(at..at, sunk.into_iter().rev());
     }
+    func.blocks.values_mut().for_each(delay_steps);
     // Nothing new is exposed.
     false
+}
+
+/// Adds a constant, as a loop does to its counter.
+fn is_step(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Binary(BinaryOp::Add, _)) && inst.args[1].is_constant()
+}
+
+/// Moves each step past the other uses of its operand, so that the two can share a register.
+fn delay_steps(block: &mut Block) {
+    for position in (0..block.body.len()).rev() {
+        let (step, rest) = (&block.body[position], &block.body[position + 1..]);
+        let Some(dest) = step.dest.filter(|_| is_step(step)) else { continue };
+        let before_use = rest.iter().take(MAX_DISTANCE as usize).take_while(|inst| !inst.args.contains(&dest.into()));
+        let passed = before_use.zip(1..).filter(|(inst, _)| inst.args.contains(&step.args[0])).last();
+        let distance = passed.map_or(0, |(_, distance)| distance);
+        block.body[position..=position + distance].rotate_left(1);
+    }
 }
 
 /// Whether the block follows an overflow test, which the back end fuses with its first instruction.
@@ -106,7 +124,9 @@ impl Sinker {
             let is_no_worse = self.frequencies.get(high) <= self.frequencies.get(low) * 1.01;
             if is_no_worse && !is_near(low) { high } else { low }
         })?;
-        let is_read = matches!(inst.op, Op::Field(..));
-        (is_read || self.frequencies.get(best) < 0.9 * self.frequencies.get(from)).then_some(best)
+        (matches!(inst.op, Op::Field(..))
+            || is_step(inst)
+            || self.frequencies.get(best) < 0.9 * self.frequencies.get(from))
+        .then_some(best)
     }
 }

@@ -31,16 +31,18 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     if sites.is_empty() || func.size() > MAX_SIZE || context.summaries.get(context.id).may_capture {
         return false;
     }
+    let cfg = Cfg::new(func);
+    sites.retain(|site| cfg.is_reachable(site.block));
     let uses = |fill: Op| sites.iter().filter(|site| site.fill == fill).count();
-    let fill = sites.iter().map(|site| site.fill).max_by_key(|&fill| uses(fill)).expect("there is a site");
+    let Some(fill) = sites.iter().map(|site| site.fill).max_by_key(|&fill| uses(fill)) else { return false };
     sites.retain(|site| site.fill == fill);
     stats.count("calls under constructors made jumps", sites.len());
 
     let result_type = func.var_types[func.blocks[sites[0].continuation].params[0]];
     let [first, last] = [result_type, func.var_types[sites[0].holder]].map(|ty| func.var_types.push(ty));
     let mut defined = vec![first, last];
-    let originals = Cfg::new(func).rpo().to_vec();
-    let copies = copy_blocks(func, &originals, &mut defined);
+    let originals = cfg.rpo();
+    let copies = copy_blocks(func, originals, &mut defined);
     let filler = Filler { first, last, fill, header: copies[&func.entry], result_type };
     for site in &sites {
         filler.make_jump(func, site, site.block, false);

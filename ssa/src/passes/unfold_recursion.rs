@@ -10,11 +10,15 @@ use crate::ir::*;
 
 /// For all the copies together, in the units of the inliner.
 const MAX_COST: usize = 90;
+const MAX_SIZE: usize = 50;
 
 pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     let is_site = |block: &Block| matches!(block.exit, Exit::Call { callee, .. } if callee == context.id);
     let sites: Vec<BlockId> = func.blocks.iter().filter(|(_, block)| is_site(block)).map(|(id, _)| id).collect();
-    if sites.is_empty() || sites.len() * Profile::of(context.id, func, context.decls).cost > MAX_COST {
+    if sites.is_empty()
+        || func.size() > MAX_SIZE
+        || sites.len() * Profile::of(context.id, func, context.decls).cost > MAX_COST
+    {
         return false;
     }
     if sites.iter().all(|&site| tail_constructors::is_site(func, site, context.id)) {

@@ -1,18 +1,20 @@
-//! Unrolls a small loop that makes a few trips, known in advance, completely.
+//! Unrolls loops: completely, if they are small and make a few known trips; and once, if they are tiny.
 //!
-//! The trips are peeled off as copies in front of the loop, which is right whatever their number. The simplifier
+//! Known trips are peeled off as copies in front of the loop, which is right whatever their number. The simplifier
 //! then folds the counter and the tests, and finds the loop itself dead. Indices become constants, which is what
 //! `ranges` and `alias` do best with.
 
 use super::hoist::FirstTrip;
+use super::simplify::tidy;
 use super::{Context, Stats};
-use crate::analysis::{Definitions, Dominators, Frequencies, LoopId};
+use crate::analysis::{Definitions, Dominators, Effects, Frequencies, LoopId};
 use crate::edit::{Loops, copy_blocks, repair};
 use crate::ir::*;
 use cranelift_entity::EntityRef;
 
 const MAX_TRIPS: usize = 12;
 const MAX_UNROLLED_SIZE: usize = 160;
+const MAX_DOUBLED_SIZE: usize = 13;
 
 pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     let Some(loops) = Loops::with_preheaders(func) else { return false };
@@ -43,6 +45,45 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     }
     stats.count("loops unrolled", plans.len());
     !plans.is_empty()
+}
+
+/// A processor takes at most one branch a cycle, which is all that limits a tiny loop. Two copies of the body, each
+/// with its own test, take one for two trips, and values that swap places on each trip need no moves.
+pub fn double(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
+    let Some(loops) = Loops::with_preheaders(func) else { return false };
+    let cold = Frequencies::cold_blocks(func, context.decls, &loops.cfg);
+    let defs = Definitions::new(func, &loops.cfg);
+    let is_tiny = |&id: &LoopId| {
+        let blocks = &loops.forest.loops[id].blocks;
+        let is_plain = |block: &Block| {
+            block.exit.callee().is_none()
+                && block
+                    .body
+                    .iter()
+                    .all(|inst| !Effects::of(inst, func, context.decls).may_collect && !matches!(inst.op, Op::CCall(_)))
+        };
+        loops.size(func, id) <= MAX_DOUBLED_SIZE
+            && !cold[blocks[0].index()]
+            && blocks.iter().all(|&block| is_plain(&func.blocks[block]))
+            && func.blocks[blocks[0]].params.iter().any(|&param| loops.counter(&defs, id, param.into()).is_some())
+    };
+    let tiny: Vec<LoopId> = loops.innermost().filter(is_tiny).collect();
+    let mut defined = Vec::new();
+    for &id in &tiny {
+        let blocks = &loops.forest.loops[id].blocks;
+        let (header, copies) = (blocks[0], copy_blocks(func, blocks, &mut defined));
+        for latch in loops.latches(id) {
+            func.redirect(latch, header, copies[&header]);
+            func.redirect(copies[&latch], copies[&header], header);
+        }
+    }
+    if !tiny.is_empty() {
+        repair(func, defined);
+        // The simplifier would derive the second trip's counter from the first's, and keep both alive.
+        tidy(func, context.decls);
+    }
+    stats.count("loops doubled", tiny.len());
+    false
 }
 
 /// The most times that the header runs.

@@ -158,8 +158,8 @@ impl<'a> Planner<'a> {
             }
         }
         self.plan.tests.push((self.pending, Value::bool(true)));
-        // An overflow check is nearly free, so one or two are not worth a copy.
-        (gain >= 3).then_some(self.plan)
+        // An overflow check is nearly free, so one or two are not worth a copy; nor is little of a long loop.
+        (gain >= 3 && gain * 10 >= loops.size(defs.func, id)).then_some(self.plan)
     }
 
     fn repeat_steady(&mut self, block: BlockId, is_sure: bool) {

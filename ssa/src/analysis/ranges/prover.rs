@@ -114,7 +114,7 @@ impl<'a> Prover<'a> {
             let var = match value {
                 Value::Var(var) => var,
                 Value::Word(width, bits) => return (None, offset + i128::from(width.signed(bits))),
-                Value::Static(id) => return (None, offset + i128::from(static_length(&decls.statics[id]))),
+                Value::Static(id) => return (None, offset + i128::from(decls.statics[id].length().unwrap_or(0))),
                 _ => return (None, offset),
             };
             value = match defs.op(value) {
@@ -248,14 +248,6 @@ impl<'a> Prover<'a> {
         });
         self.assumed.borrow_mut().pop();
         holds
-    }
-}
-
-fn static_length(object: &Static) -> u32 {
-    match object {
-        Static::Seq { length, .. } => *length,
-        Static::Bytes { bytes, .. } => bytes.len() as u32,
-        _ => 0,
     }
 }
 

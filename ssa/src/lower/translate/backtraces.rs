@@ -23,7 +23,8 @@ impl Translator<'_> {
     }
 
     fn call_runtime(&mut self, name: &str, kind: CallKind, params: Vec<CType>, args: &[Value]) {
-        let id = self.c_function(CFunc { name: Some(name.into()), params, result: None, kind, uses_float_status: false });
+        let id =
+            self.c_function(CFunc { name: Some(name.into()), params, result: None, kind, uses_float_status: false });
         self.code.effect(Op::CCall(id), args);
     }
 }

@@ -157,8 +157,7 @@ fn read_static(op: Op, object: &Static, rest: &[Value], decls: &Decls) -> Option
     let index = || rest[0].as_word().map(|index| index as usize);
     match (op, object) {
         (Op::Field(wanted, index), Static::Object { con, fields }) if wanted == *con => Some(fields[index as usize]),
-        (Op::SeqLength, Static::Seq { length, .. }) => Some(Value::index(*length)),
-        (Op::SeqLength, Static::Bytes { bytes, .. }) => Some(Value::index(bytes.len() as u32)),
+        (Op::SeqLength, _) => object.length().map(Value::index),
         (Op::SeqGet(seq, field), Static::Seq { fields, .. }) => {
             fields.get(index()? * decls.types.seqs[seq].fields.len() + field as usize).copied()
         }

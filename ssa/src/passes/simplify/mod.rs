@@ -48,7 +48,7 @@ pub fn tidy(func: &mut Func, decls: &Decls) -> Progress {
     for _ in 0..MAX_ROUNDS {
         let cfg = Cfg::new(func);
         for &block in cfg.rpo() {
-            func.blocks[block].is_unlikely |= raises_locally(func, block, decls);
+            func.blocks[block].is_unlikely = raises_locally(func, block, decls);
         }
         if params::replace_redundant(func, &cfg) {
             progress = Progress::Exposing;

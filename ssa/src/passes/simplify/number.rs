@@ -201,6 +201,12 @@ impl Numbering<'_> {
         if exit.is_branch() {
             self.simplify_branch(&mut exit);
         }
+        // An exception of a known constructor has not come from a callee, so no site has been recorded for it.
+        if let Exit::Reraise(exn) = exit
+            && self.constructor(exn).is_some()
+        {
+            exit = Exit::Raise(exn);
+        }
         exit.for_each_successor_mut(|to| {
             let arrival = &mut self.arrivals[to.index()];
             let is_sole = *arrival == Arrival::Never || *arrival == Arrival::From(self.here);
