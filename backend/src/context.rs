@@ -4,6 +4,7 @@ use crate::Options;
 use crate::layout::{Form, Layout};
 use crate::limit_checks::{Heap, HeapUse};
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use smelt_sml_core::CallKind;
 use smelt_sml_regalloc::RegSet;
 use smelt_sml_runtime::abi;
@@ -44,6 +45,13 @@ impl<'a> Context<'a> {
         let mut levels = self.calls.levels();
         levels.iter_mut().for_each(|level| level.retain(|&func| reached[func]));
         levels
+    }
+
+    /// Takes what the functions of one group write themselves. Those that call each other share their sets.
+    pub fn record_written(&mut self, own: impl Iterator<Item = (FuncId, RegSet)> + Clone) {
+        let mut shared: FxHashMap<usize, RegSet> = FxHashMap::default();
+        own.clone().for_each(|(func, written)| *shared.entry(self.calls.component_of(func)).or_default() |= written);
+        own.for_each(|(func, _)| self.written[func] = shared[&self.calls.component_of(func)]);
     }
 
     /// The size of a new sequence, if it is known and small.

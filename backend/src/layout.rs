@@ -21,6 +21,7 @@ use std::cmp::Reverse;
 pub const DEFAULT_TAG: u8 = abi::DEFAULT_TAG as u8;
 /// How far an immediate's index is shifted, so that its tag is zero.
 pub const INDEX_SHIFT: u32 = abi::TAG_MASK.count_ones();
+pub const HEADER_INDEX_BITS: u32 = u16::BITS;
 /// The bytes of an immediate that hold fields; they are where a small object has fields beside its header.
 const SPARE_BYTES: std::ops::Range<u32> = abi::LENGTH_OFFSET..abi::BODY_OFFSET;
 
@@ -50,7 +51,7 @@ pub enum Dispatch {
     TagBit,
     /// By the tag, from 1 up.
     Tag,
-    /// By the index in the header.
+    /// By the index in the header. Should that run out, the tag counts on.
     Header,
 }
 
@@ -307,7 +308,11 @@ fn pointer_form(types: &Types, con: ConId, dispatch: Dispatch, position: usize) 
     let boxed = |tag, index| Form::Boxed { tag, index, bytes: 0, traced: 0 };
     let tag = match dispatch {
         Dispatch::Transparent => return Form::Transparent,
-        Dispatch::Header => return boxed(DEFAULT_TAG, position.try_into().expect("at most 65,536 constructors")),
+        Dispatch::Header => {
+            let tag = usize::from(DEFAULT_TAG) + (position >> HEADER_INDEX_BITS);
+            assert!(tag <= abi::TAG_MASK as usize, "a datatype has too many constructors");
+            return boxed(tag as u8, position as u16);
+        }
         Dispatch::TagBit => 1 << position,
         Dispatch::Tag => 1 + position as u8,
     };

@@ -88,7 +88,7 @@ pub fn compile(program: &Program, sources: &Sources, options: &Options) -> Outpu
         let start = compiled.len();
         let each = |&id: &FuncId| (id, compile_function(id, &program.funcs[id], Caller::Ml, &context, &machine));
         compiled.par_extend(level.par_iter().with_max_len(1).map(each));
-        compiled[start..].iter().for_each(|(id, function)| context.written[*id] = function.written);
+        context.record_written(compiled[start..].iter().map(|(id, function)| (*id, function.written)));
     }
     // Callees next to their callers.
     compiled.sort_unstable_by_key(|&(id, _)| (context.calls.component_of(id), id));
@@ -133,7 +133,7 @@ fn compile_function(id: FuncId, func: &Func, caller: Caller, context: &Context, 
     }
     Compiled {
         routine: x64::emit(&mir, &allocation, options),
-        written: allocation.written,
+        written: mir.written(&allocation),
         limit_checks: checks.all().len(),
         allocating_blocks: checks.allocating_blocks,
         allocation: allocation.stats,

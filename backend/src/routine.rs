@@ -8,6 +8,8 @@ use smelt_sml_ssa::ir::{CFuncId, CSymbolId, FuncId, GlobalId, Pos, StaticId};
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
     pub bytes: Vec<u8>,
+    /// What the first byte's address should be a multiple of, for speed.
+    pub alignment: u32,
     /// Where the instructions end and the jump tables begin.
     pub code_end: u32,
     /// How much of [`Target::Overflow`] it writes.

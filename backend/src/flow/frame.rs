@@ -14,10 +14,13 @@ pub fn place(flow: &mut Flow) {
     }
     let after_use = spread(flow, |node| &node.successors);
     let before_use = spread(flow, |node| &node.predecessors);
+    for &id in flow.order.iter().rev() {
+        // Once before a branch is less code than once on each of its edges.
+        let is_inevitable = all_framed(flow, &flow.nodes[id].successors);
+        flow.nodes[id].is_framed = is_inevitable || (after_use[id] && before_use[id]);
+    }
     for &id in &flow.order {
-        let from = &flow.nodes[id].predecessors;
-        let inherits = !from.is_empty() && from.iter().all(|&from| flow.nodes[from].is_framed);
-        flow.nodes[id].is_framed = inherits || (after_use[id] && before_use[id]);
+        flow.nodes[id].is_framed |= all_framed(flow, &flow.nodes[id].predecessors);
     }
     for &id in &flow.order {
         let node = &flow.nodes[id];
@@ -38,6 +41,10 @@ pub fn place(flow: &mut Flow) {
         }
     }
     flow.list_predecessors();
+}
+
+fn all_framed(flow: &Flow, nodes: &[NodeId]) -> bool {
+    !nodes.is_empty() && nodes.iter().all(|&node| flow.nodes[node].is_framed)
 }
 
 /// The nodes that use the frame, and all that they reach through `neighbours`.

@@ -46,8 +46,8 @@ pub struct Node {
     /// Whether the frame exists on arrival, and while the node's code runs.
     pub arrives_framed: bool,
     pub is_framed: bool,
-    /// Whether it starts a loop that is worth aligning.
-    pub is_aligned: bool,
+    /// If it starts an innermost loop, the last node of that.
+    pub loop_end: Option<NodeId>,
     facts: BlockFacts,
     frequency: f32,
     predecessors: SmallVec<[NodeId; 2]>,
@@ -140,6 +140,10 @@ impl Flow {
         }
     }
 
+    fn closes_loop(&self, from: NodeId, to: NodeId) -> bool {
+        (self.nodes[to].facts.rank, to) <= (self.nodes[from].facts.rank, from)
+    }
+
     /// An estimate from the frequencies of the nodes.
     fn edge_frequency(&self, from: NodeId, position: usize) -> f32 {
         let Node { frequency, ref successors, .. } = self.nodes[from];
@@ -161,8 +165,8 @@ impl Flow {
 impl Node {
     fn new(content: Content, facts: BlockFacts, frequency: f32) -> Node {
         let (successors, predecessors) = (SmallVec::new(), SmallVec::new());
-        let (arrives_framed, is_framed, is_aligned) = (false, false, false);
-        Node { content, successors, arrives_framed, is_framed, is_aligned, facts, frequency, predecessors }
+        let (arrives_framed, is_framed, loop_end) = (false, false, None);
+        Node { content, successors, arrives_framed, is_framed, loop_end, facts, frequency, predecessors }
     }
 }
 

@@ -9,8 +9,6 @@ use super::{Flow, NodeId};
 use cranelift_entity::SecondaryMap;
 
 const JUMP_BONUS: f32 = 1.01;
-/// How often, for each call, the start of a loop must run to be worth its padding.
-const ALIGNED_FREQUENCY: f32 = 3.0;
 
 pub fn arrange(flow: &mut Flow) {
     let mut next: SecondaryMap<NodeId, Option<NodeId>> = SecondaryMap::with_capacity(flow.nodes.len());
@@ -37,7 +35,7 @@ pub fn arrange(flow: &mut Flow) {
             flow.order.push(node);
         }
     }
-    align_loops(flow);
+    mark_inner_loops(flow);
 }
 
 /// The edges that may fall through, the best first.
@@ -51,7 +49,7 @@ fn candidates(flow: &Flow) -> Vec<(f32, NodeId, NodeId)> {
                 _ if target.is_cold != node.facts.is_cold => continue,
                 1 => JUMP_BONUS * node.frequency,
                 // A branch that closes a loop is where it should be.
-                2 if (target.rank, to) > (node.facts.rank, from) => flow.edge_frequency(from, position),
+                2 if !flow.closes_loop(from, to) => flow.edge_frequency(from, position),
                 _ => continue,
             };
             edges.push((weight, from, to));
@@ -61,19 +59,23 @@ fn candidates(flow: &Flow) -> Vec<(f32, NodeId, NodeId)> {
     edges
 }
 
-/// Marks the targets of frequent backward edges that start a stretch of code with no other such target in it.
-fn align_loops(flow: &mut Flow) {
-    let mut places = SecondaryMap::<NodeId, Option<usize>>::with_capacity(flow.nodes.len());
-    let mut last_aligned = None;
-    for (place, &from) in flow.order.iter().enumerate() {
-        places[from] = Some(place);
-        for position in 0..flow.nodes[from].successors.len() {
-            let to = flow.nodes[from].successors[position];
-            let is_hot = !flow.nodes[from].facts.is_cold && flow.edge_frequency(from, position) >= ALIGNED_FREQUENCY;
-            if is_hot && places[to] > last_aligned {
-                flow.nodes[to].is_aligned = true;
-                last_aligned = places[to];
-            }
+/// Finds the shortest stretches of warm code that end in a backward edge and hold an edge that closes a loop.
+fn mark_inner_loops(flow: &mut Flow) {
+    let mut places = SecondaryMap::<NodeId, usize>::with_capacity(flow.nodes.len());
+    flow.order.iter().enumerate().for_each(|(place, &node)| places[node] = place);
+    let (mut last_closing, mut last_marked) = (None, None);
+    for &from in &flow.order {
+        let node = &flow.nodes[from];
+        if node.facts.is_cold {
+            break;
+        }
+        let closing =
+            node.successors.iter().filter(|&&to| flow.closes_loop(from, to) && places[to] <= places[from] + 1);
+        last_closing = last_closing.max(closing.map(|&to| places[to].min(places[from])).max());
+        let backward = node.successors.iter().map(|&to| places[to]).filter(|&start| Some(start) <= last_closing);
+        if let Some(start) = backward.max().filter(|&start| Some(start) > last_marked) {
+            flow.nodes[flow.order[start]].loop_end = Some(from);
+            last_marked = Some(places[from]);
         }
     }
 }

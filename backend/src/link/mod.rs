@@ -50,7 +50,7 @@ impl<'a> Linker<'a> {
 
     pub fn add_function(&mut self, id: FuncId, routine: Routine) {
         let func = &self.context.program.funcs[id];
-        self.code_bytes = self.code_bytes.next_multiple_of(x64::FUNCTION_ALIGNMENT as u32);
+        self.code_bytes = self.code_bytes.next_multiple_of(routine.alignment);
         self.add(Target::Func(id), func.name, Some(func), routine);
     }
 
@@ -132,7 +132,7 @@ impl<'a> Linker<'a> {
                 code[field as usize..][..4].copy_from_slice(&distance.to_le_bytes());
             }
         }
-        elf.append(Section::Code, &code, x64::CODE_ALIGNMENT);
+        elf.append(Section::Code, &code, x64::CACHE_LINE.into());
     }
 
     fn entry_points(&self, elf: &mut Elf) -> Vec<(u32, Field)> {

@@ -5,6 +5,7 @@
 
 use super::opcodes::Cond;
 use super::registers::RSP;
+use super::{CACHE_LINE, FUNCTION_ALIGNMENT};
 use crate::routine::{CallSite, CallerStack, FrameLayout, Reference, Routine, Target};
 use cranelift_entity::PrimaryMap;
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
@@ -16,8 +17,9 @@ smelt_sml_core::ids! { Label = "L" }
 /// After so many rounds, every jump that is close to its limit is lengthened, so that a chain of jumps that
 /// push each other over it cannot take quadratic time.
 const EXACT_ROUNDS: u32 = 6;
-const LOOP_ALIGNMENT: u32 = 16;
-const MAX_PADDING: u32 = 10;
+/// A loop is moved to the start of a cache line if it then touches fewer: each takes a cycle to fetch.
+const MAX_ALIGNED_LOOP: u32 = 3 * CACHE_LINE;
+const MAX_PADDING: u32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operand {
@@ -43,8 +45,13 @@ struct Mark {
 
 #[derive(Clone, Copy, Debug)]
 enum Gap {
-    Jump { cond: Option<Cond>, to: Label, is_long: bool },
-    Padding,
+    Jump {
+        cond: Option<Cond>,
+        to: Label,
+        is_long: bool,
+    },
+    /// Before a loop that ends at the label.
+    Padding(Label),
 }
 
 pub struct Assembler {
@@ -165,8 +172,9 @@ impl Assembler {
         self.transfer(Code::Je_rel32_64, target);
     }
 
-    pub fn align_loop(&mut self) {
-        self.gaps.push((self.length, Gap::Padding));
+    /// Says that a loop starts here, and where it will end.
+    pub fn align_loop(&mut self, end: Label) {
+        self.gaps.push((self.length, Gap::Padding(end)));
     }
 
     /// A jump table: the distance of each entry's label from the table's own. No instruction may follow.
@@ -214,7 +222,11 @@ impl Assembler {
                 Gap::Jump { cond, to, is_long } => {
                     push_jump(&mut bytes, cond, is_long, offset(self.labels[to]).wrapping_sub(end) as i32);
                 }
-                Gap::Padding => bytes.extend_from_slice(NOPS[end as usize - bytes.len()]),
+                Gap::Padding(_) => {
+                    while let left @ 1.. = end as usize - bytes.len() {
+                        bytes.extend_from_slice(NOPS[left.min(NOPS.len()) - 1]);
+                    }
+                }
             }
         }
         bytes.extend_from_slice(&encoded[copied..]);
@@ -222,9 +234,11 @@ impl Assembler {
             let distance = offset(self.labels[to]).wrapping_sub(offset(from));
             bytes[offset(field) as usize..][..4].copy_from_slice(&distance.to_le_bytes());
         }
+        let has_loops = self.gaps.iter().any(|gap| matches!(gap.1, Gap::Padding(_)));
         let reference = |(field, target, addend)| Reference { offset: offset(field), target, addend };
         Routine {
             code_end: self.code_end.map_or(bytes.len() as u32, offset),
+            alignment: if has_loops { CACHE_LINE } else { FUNCTION_ALIGNMENT },
             overflow_bytes: 0,
             bytes,
             references: self.references.into_iter().map(reference).collect(),
@@ -254,8 +268,8 @@ impl Assembler {
     fn size_gaps(&mut self) -> Vec<u32> {
         let mut growth = vec![0; self.gaps.len() + 1];
         for round in 0.. {
-            for (index, &(at, gap)) in self.gaps.iter().enumerate() {
-                growth[index + 1] = growth[index] + gap.size(at + growth[index]);
+            for (index, &(at, _)) in self.gaps.iter().enumerate() {
+                growth[index + 1] = growth[index] + self.gap_size(index, at + growth[index]);
             }
             let reach = 128 >> (round / EXACT_ROUNDS).min(7);
             let mut too_far = false;
@@ -273,22 +287,32 @@ impl Assembler {
         }
         growth
     }
+
+    /// Of the gap with this index, if it starts at this offset.
+    fn gap_size(&self, index: usize, offset: u32) -> u32 {
+        let (at, gap) = self.gaps[index];
+        let Gap::Padding(end) = gap else { return gap.jump_size() };
+        let end = self.labels[end];
+        let jumps: u32 = self.gaps[index..end.gaps as usize].iter().map(|inner| inner.1.jump_size()).sum();
+        let (length, padding) = (end.bytes - at + jumps, offset.wrapping_neg() % CACHE_LINE);
+        let saves_a_line = (offset % CACHE_LINE + length).div_ceil(CACHE_LINE) > length.div_ceil(CACHE_LINE);
+        if saves_a_line && length <= MAX_ALIGNED_LOOP && padding <= MAX_PADDING { padding } else { 0 }
+    }
 }
 
 impl Gap {
-    fn size(self, offset: u32) -> u32 {
+    fn jump_size(self) -> u32 {
         match self {
             Gap::Jump { is_long: false, .. } => 2,
             Gap::Jump { cond: None, .. } => 5,
             Gap::Jump { .. } => 6,
-            Gap::Padding => Some(offset.wrapping_neg() % LOOP_ALIGNMENT).filter(|&n| n <= MAX_PADDING).unwrap_or(0),
+            Gap::Padding(_) => 0,
         }
     }
 }
 
 /// The no-operation of each length that processors decode as one instruction.
-const NOPS: [&[u8]; MAX_PADDING as usize + 1] = [
-    &[],
+const NOPS: [&[u8]; 10] = [
     &[0x90],
     &[0x66, 0x90],
     &[0x0f, 0x1f, 0],

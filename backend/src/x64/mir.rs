@@ -7,7 +7,7 @@
 //! A word in a register is always zero-extended to 64 bits.
 
 use super::opcodes::Cond;
-use super::registers::View;
+use super::registers::{ALLOCATABLE, View};
 use crate::flow::BlockFacts;
 use crate::layout::Encoded;
 use crate::routine::{Runtime, Target};
@@ -15,7 +15,8 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 use smelt_sml_regalloc::{
-    Block, Class, Constraint, Function, Inst, InstKind, Operand, Reg, RegSet, Role, VReg, ValueKind,
+    Allocation, Block, Class, Constraint, Function, Inst, InstKind, Location, Move, Operand, Reg, RegSet, Role, VReg,
+    ValueKind,
 };
 use smelt_sml_ssa::ir::{Pos, Precision, Width};
 use std::ops::Range;
@@ -30,6 +31,8 @@ pub struct Mir {
     /// For each jump table, the positions of its entries among its block's edges.
     pub tables: Vec<Vec<u32>>,
     pub has_handlers: bool,
+    /// The clobbers of all instructions but calls of functions whose own are not known yet.
+    clobbered: RegSet,
     /// The most that a call or return passes in memory.
     pub overflow_bytes: u32,
     /// The position given to new steps.
@@ -178,6 +181,32 @@ impl Mir {
         })
     }
 
+    /// The registers that the function changes, apart from what its recursive calls do.
+    pub fn written(&self, allocation: &Allocation) -> RegSet {
+        let function = &self.function;
+        let mut written = self.clobbered;
+        for block in function.blocks() {
+            let on_edges = function.edges(block).flat_map(|edge| allocation.moves_on(edge));
+            for step in function.insts(block).flat_map(|inst| allocation.moves_before(inst)).chain(on_edges) {
+                written |= match *step {
+                    Move::Copy { to, .. } | Move::Reload { to, .. } | Move::Constant { to: Location::Reg(to), .. } => {
+                        RegSet::of(to)
+                    }
+                    Move::Swap(a, b) => RegSet::of(a) | RegSet::of(b),
+                    Move::Spill { .. } | Move::Constant { .. } => RegSet::EMPTY,
+                };
+            }
+            for inst in function.insts(block).filter(|&inst| function.kind(inst) != InstKind::Entry) {
+                for (operand, location) in function.operands(inst).iter().zip(allocation.locations(function, inst)) {
+                    if let (true, &Location::Reg(reg)) = (operand.is_def(), location) {
+                        written.insert(reg);
+                    }
+                }
+            }
+        }
+        written
+    }
+
     /// An instruction of one step.
     pub fn emit(&mut self, op: impl Into<Opcode>, args: &[Arg]) {
         self.step(op, args);
@@ -204,8 +233,11 @@ impl Mir {
     }
 
     pub fn finish(&mut self, kind: InstKind, clobbers: RegSet) {
+        if clobbers != RegSet::ALL {
+            self.clobbered |= clobbers;
+        }
         self.operands.append(&mut self.implicit);
-        self.function.push(kind, &self.operands, clobbers);
+        self.function.push(kind, &self.operands, clobbers & ALLOCATABLE);
         self.operands.clear();
         self.step_ends.push(self.steps.len() as u32);
     }

@@ -18,8 +18,8 @@ use object::elf;
 use std::str::FromStr;
 
 pub const ARCHITECTURE: object::Architecture = object::Architecture::X86_64;
-pub const CODE_ALIGNMENT: u64 = 64;
-pub const FUNCTION_ALIGNMENT: usize = 16;
+pub const CACHE_LINE: u32 = 64;
+const FUNCTION_ALIGNMENT: u32 = 16;
 /// Between functions: `int3`.
 pub const PADDING: u8 = 0xcc;
 

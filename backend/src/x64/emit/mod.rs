@@ -30,6 +30,7 @@ pub fn emit(mir: &Mir, allocation: &Allocation, options: &Options) -> Routine {
         slots_start,
         asm: Assembler::new(),
         depth: 0,
+        open_loop: None,
         slow_paths: SlowPaths::default(),
         tables: Vec::new(),
     };
@@ -72,6 +73,8 @@ struct Emitter<'a> {
     asm: Assembler,
     /// The bytes between the stack pointer and the return address, at this point.
     depth: u32,
+    /// The last node of the innermost loop that has begun, and the label that follows that.
+    open_loop: Option<(NodeId, Label)>,
     slow_paths: SlowPaths,
     tables: Vec<(Label, u32, NodeId)>,
 }
@@ -81,8 +84,10 @@ type Operands = SmallVec<[Operand; 4]>;
 impl Emitter<'_> {
     fn node(&mut self, id: NodeId, next: Option<NodeId>) {
         let node = &self.flow.nodes[id];
-        if node.is_aligned {
-            self.asm.align_loop();
+        if let Some(last) = node.loop_end {
+            let end = self.asm.label();
+            self.asm.align_loop(end);
+            self.open_loop = Some((last, end));
         }
         self.asm.bind(label_of(id));
         self.assume_depth(self.depth_if(node.arrives_framed));
@@ -94,6 +99,9 @@ impl Emitter<'_> {
                 self.jump(node.successors[0], next);
             }
             Content::Jump => self.jump(node.successors[0], next),
+        }
+        if let Some((_, end)) = self.open_loop.take_if(|open| open.0 == id) {
+            self.asm.bind(end);
         }
     }
 

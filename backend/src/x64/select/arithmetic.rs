@@ -8,13 +8,14 @@ use super::operands::{Input, LOW_HALF, WHOLE, held};
 use crate::Cpu;
 use crate::x64::mir::{Address, Arg, Base, Opcode};
 use crate::x64::opcodes::{self as x86, Alu, Cond};
-use crate::x64::registers::{RAX, RCX, RDX};
+use crate::x64::registers::{RAX, RCX, RDX, View};
 use iced_x86::Code;
+use smallvec::SmallVec;
 use smelt_sml_regalloc::{InstKind, RegSet, VReg};
 use smelt_sml_ssa::ir::{BinaryOp, Op, UnaryOp, Width};
 
 /// An instruction that is ready to emit.
-pub type Prepared = (Code, smallvec::SmallVec<[Arg; 3]>);
+pub type Prepared = (Code, SmallVec<[Arg; 3]>);
 
 impl<'a> Selector<'a> {
     pub(super) fn binary(&mut self, op: BinaryOp, width: Width, a: Input<'a>, b: Input<'a>) -> VReg {
@@ -281,7 +282,7 @@ pub fn alu_of(op: BinaryOp) -> &'static Alu {
 }
 
 /// The first operand of an instruction that replaces it, given the second.
-pub fn tied(commutes: bool, result: VReg, a: VReg, b: Arg, view: impl Into<crate::x64::registers::View>) -> Arg {
+pub fn tied(commutes: bool, result: VReg, a: VReg, b: Arg, view: impl Into<View>) -> Arg {
     match b {
         Arg::Any(..) if commutes => Arg::TiedEither(result, a, view.into()),
         _ => Arg::Tied(result, a, view.into()),

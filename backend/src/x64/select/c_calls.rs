@@ -7,11 +7,11 @@ use super::operands::{Input, WHOLE};
 use crate::layout::DEFAULT_TAG;
 use crate::routine::{Runtime, Target};
 use crate::x64::mir::{Address, Arg, Base, Constant, Opcode};
-use crate::x64::registers::{ALLOCATABLE, C_PRESERVED, Convention, Passed, R10, R11, RAX, SAVED_STACK, XMM0};
+use crate::x64::registers::{ALLOCATABLE, C_PRESERVED, Convention, Passed, R10, R11, RAX, SAVED_STACK, View, XMM0};
 use iced_x86::Code;
 use smallvec::SmallVec;
 use smelt_sml_core::CallKind;
-use smelt_sml_regalloc::{InstKind, RegSet, VReg};
+use smelt_sml_regalloc::{Class, InstKind, RegSet, VReg};
 use smelt_sml_runtime::abi::{self, state};
 use smelt_sml_ssa::ir::Width::{W32, W64};
 use smelt_sml_ssa::ir::{BinaryOp, CFuncId, CType, Inst, SeqId, Type, Value};
@@ -84,8 +84,8 @@ impl<'a> Selector<'a> {
                 stack
             });
             let (code, view) = match self.mir.function.value(arg).class {
-                smelt_sml_regalloc::Class::General => (Code::Mov_rm64_r64, WHOLE),
-                smelt_sml_regalloc::Class::Vector => (Code::Movsd_xmmm64_xmm, crate::x64::registers::View::Xmm),
+                Class::General => (Code::Mov_rm64_r64, WHOLE),
+                Class::Vector => (Code::Movsd_xmmm64_xmm, View::Xmm),
             };
             self.mir.emit(code, &[Arg::Mem(Address::new(Base::Value(stack), offset)), Arg::Use(arg, view)]);
         }

@@ -104,7 +104,7 @@ impl<'a> Selector<'a> {
 
     fn clobbered_by(&self, callee: FuncId) -> RegSet {
         let may_capture = self.context.summaries.get(callee).may_capture;
-        if may_capture { ALLOCATABLE } else { self.context.written[callee] & ALLOCATABLE }
+        if may_capture { ALLOCATABLE } else { self.context.written[callee] }
     }
 
     pub(super) fn tail_call(&mut self, callee: FuncId, args: &[Value]) {

@@ -6,7 +6,7 @@
 use super::Selector;
 use super::conditions::Test;
 use super::operands::{Input, WHOLE};
-use crate::layout::{DEFAULT_TAG, DataLayout, Dispatch, Form, INDEX_SHIFT, size_of};
+use crate::layout::{DEFAULT_TAG, DataLayout, Dispatch, Form, HEADER_INDEX_BITS, INDEX_SHIFT, size_of};
 use crate::switch::{self, Plan, Span};
 use crate::x64::mir::{Address, Arg, Base, Opcode};
 use crate::x64::opcodes::Cond;
@@ -77,7 +77,8 @@ impl Selector<'_> {
         match (layout.dispatch, immediates.sole_target()) {
             (Dispatch::TagBit, _) => self.case_of_tag_bits(value, layout, &immediates, &others),
             (Dispatch::Tag, Some(target)) => {
-                let keyed = [(0, target)].into_iter().chain(others.keyed).collect();
+                let for_immediates = (others.default != Some(target)).then_some((0, target));
+                let keyed = for_immediates.into_iter().chain(others.keyed).collect();
                 self.case_of_pointers(value, layout, &Arms { keyed, ..others })
             }
             _ if immediates.is_empty() => self.case_of_pointers(value, layout, &others),
@@ -97,7 +98,9 @@ impl Selector<'_> {
         for &(con, target) in arms {
             match self.context.layout.con(con).form {
                 Form::Immediate { index } => immediates.push((index.into(), target)),
-                Form::Boxed { index, .. } if layout.dispatch == Dispatch::Header => others.push((index.into(), target)),
+                Form::Boxed { tag, index, .. } if layout.dispatch == Dispatch::Header => {
+                    others.push((u64::from(tag - DEFAULT_TAG) << HEADER_INDEX_BITS | u64::from(index), target));
+                }
                 Form::Boxed { tag, .. } | Form::Retagged { tag } => others.push((tag.into(), target)),
                 Form::Transparent if layout.dispatch == Dispatch::Transparent => others.push((0, target)),
                 // The constructor is dead.
@@ -122,14 +125,31 @@ impl Selector<'_> {
         if let Some(target) = arms.sole_target() {
             return self.jump(target, &[]);
         }
-        let (key, max) = if layout.dispatch == Dispatch::Header {
-            let (index, offset) = (self.fresh_word(W16), (abi::CONSTRUCTOR_SHIFT / 8) as i32 - i32::from(DEFAULT_TAG));
-            self.load_into(index, Type::Word(W16), Address::new(Base::Value(value), offset));
-            (index, layout.others - 1)
-        } else {
-            (self.with_constant(BinaryOp::And, W32, value, TAG_MASK), layout.others)
+        if let (Dispatch::Tag, &[(tag, target)], Some(default)) = (layout.dispatch, &arms.keyed[..], arms.default) {
+            let untagged = self.with_constant(BinaryOp::Sub, W32, value, tag);
+            let test = self.test_bits(Cond::Equal, W8, untagged.into(), Input::word(W8, TAG_MASK));
+            return self.fork_to(test, target, default);
+        }
+        let (key, max) = match layout.dispatch {
+            Dispatch::Header => (self.header_index(value, layout), layout.others - 1),
+            _ => (self.with_constant(BinaryOp::And, W32, value, TAG_MASK), layout.others),
         };
         self.follow(&switch::plan(&arms.keyed, arms.default, max.into()), key, W32)
+    }
+
+    /// The position of a pointer's constructor among those that headers tell apart.
+    fn header_index(&mut self, value: VReg, layout: &DataLayout) -> VReg {
+        let (index, offset) = (self.fresh_word(W16), (abi::CONSTRUCTOR_SHIFT / 8) as i32 - i32::from(DEFAULT_TAG));
+        if layout.others <= 1 << HEADER_INDEX_BITS {
+            self.load_into(index, Type::Word(W16), Address::new(Base::Value(value), offset));
+            return index;
+        }
+        let extra = self.with_constant(BinaryOp::Sub, W64, value, DEFAULT_TAG.into());
+        let extra = self.with_constant(BinaryOp::And, W64, extra, TAG_MASK);
+        let object = self.binary(BinaryOp::Sub, W64, value.into(), extra.into());
+        self.load_into(index, Type::Word(W16), Address::new(Base::Value(object), offset));
+        let high = self.with_constant(BinaryOp::ShiftLeft, W32, extra, HEADER_INDEX_BITS.into());
+        self.binary(BinaryOp::Or, W32, high.into(), index.into())
     }
 
     fn case_of_tag_bits(&mut self, value: VReg, layout: &DataLayout, immediates: &Arms, others: &Arms) {
@@ -189,6 +209,7 @@ impl Selector<'_> {
             let test = self.compare(Cond::AboveEqual, width, index.into(), Input::word(width, entries.len() as u64));
             self.leave_if(test, outside);
         }
+        self.emit_postponed();
         let mut targets = IndexSet::<BlockId, FxBuildHasher>::default();
         self.mir.tables.push(entries.iter().map(|&target| targets.insert_full(target).0 as u32).collect());
         let [start, entry] = [(); 2].map(|()| Arg::EarlyDef(self.fresh_word(W64), WHOLE));

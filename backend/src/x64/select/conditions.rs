@@ -37,11 +37,7 @@ impl<'a> Selector<'a> {
     /// Whether a truth value is true.
     pub(super) fn test(&mut self, cond: Value) -> Test {
         match self.input(cond) {
-            Input::Deferred(inst)
-                if matches!(inst.op, Op::Compare(..) | Op::Overflows(..) | Op::RealCompare(..) | Op::Same) =>
-            {
-                self.test_of(inst)
-            }
+            Input::Deferred(inst) if inst.op.is_test() => self.test_of(inst),
             input => self.compare(Cond::NotEqual, Width::W8, input, Input::word(Width::W8, 0)),
         }
     }

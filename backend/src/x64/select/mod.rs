@@ -16,24 +16,28 @@ mod operands;
 mod plan;
 mod reals;
 
-use super::mir::{Arg, Mir, Opcode};
-use super::opcodes::Cond;
+use super::mir::{Arg, Constant, Mir, Opcode};
+
 use crate::context::Context;
 use crate::flow::BlockFacts;
 use crate::layout::Encoded;
 use crate::limit_checks::{Checks, HeapUse};
 use crate::routine::Target;
 use conditions::Test;
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use iced_x86::Code;
+use operands::{Input, WHOLE};
 use plan::{Fate, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smelt_sml_regalloc::{Block, InstKind, RegSet, VReg};
 use smelt_sml_ssa::analysis::{Cfg, Frequencies};
-use smelt_sml_ssa::ir::{BlockId, Decls, Exit, Func, Inst, Op, Value, Var};
+use smelt_sml_ssa::ir::{BinaryOp, BlockId, CSymbolId, Decls, Exit, Func, Inst, Op, Value, Var};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+/// Enough for the variables of a loop; the list is searched.
+const MAX_POSTPONED: usize = 8;
 
 /// What is known of the function before its instructions are chosen.
 pub struct Analyses<'a> {
@@ -73,6 +77,8 @@ pub fn select(func: &Func, caller: Caller, analyses: Analyses, context: &Context
         unwatched: FxHashSet::default(),
         scaled_indices: FxHashMap::default(),
         installed_handler: None,
+        merged: EntitySet::new(),
+        postponed: Vec::new(),
     };
     selector.start_block(entry, &[]);
     selector.mir.pos = func.blocks[func.entry].body.first().map_or(func.blocks[func.entry].pos, |inst| inst.pos);
@@ -115,12 +121,17 @@ struct Selector<'a> {
     scaled_indices: FxHashMap<(VReg, u32), VReg>,
     /// The handler whose record is the innermost, between two calls that share it.
     installed_handler: Option<BlockId>,
+    /// The parameters of the blocks that have labels.
+    merged: EntitySet<Var>,
+    /// Instructions that wait for their first use, or else the end of the machine block or the next call.
+    postponed: Vec<&'a Inst>,
 }
 
 impl<'a> Selector<'a> {
     fn labelled_block(&mut self, id: BlockId) {
         let params = &self.func.blocks[id].params;
         let values: SmallVec<[VReg; 8]> = params.iter().map(|&param| self.define(param)).collect();
+        self.merged.extend(params.iter().copied());
         self.start_block(self.blocks[id].expect("a pending block has a label"), &values);
         self.run(id);
     }
@@ -158,8 +169,32 @@ impl<'a> Selector<'a> {
             return;
         };
         let is_needed = self.plan.is_used(dest) || !inst.op.is_removable(self.decls);
-        if matches!(self.plan.fates[dest], Fate::Emitted) && is_needed {
-            self.values[dest] = self.operation(inst);
+        match self.plan.fates[dest] {
+            Fate::Emitted if is_needed && self.is_step(inst) && self.postponed.len() < MAX_POSTPONED => {
+                self.postponed.push(inst)
+            }
+            Fate::Emitted if is_needed => self.values[dest] = self.operation(inst),
+            _ => {}
+        }
+    }
+
+    /// Whether the instruction looks like the next value of a loop's variable: `i + 1`, or the tail of a list.
+    /// Made after the last use of the present value, it can have the same register.
+    fn is_step(&self, inst: &Inst) -> bool {
+        let Some(from) = inst.args.first().and_then(|arg| arg.as_var()).filter(|&from| self.merged.contains(from))
+        else {
+            return false;
+        };
+        match inst.op {
+            Op::Binary(BinaryOp::Add | BinaryOp::Sub, _) => inst.args[1].is_constant(),
+            Op::Field(..) => self.func.var_types[from] == self.result_type(inst),
+            _ => false,
+        }
+    }
+
+    fn emit_postponed(&mut self) {
+        while let Some(&inst) = self.postponed.first() {
+            self.reg(Input::Deferred(inst));
         }
     }
 
@@ -256,6 +291,7 @@ impl<'a> Selector<'a> {
     }
 
     fn jump(&mut self, to: BlockId, args: &[VReg]) {
+        self.emit_postponed();
         let to = self.label(to);
         self.mir.facts[self.current].only_jumps = self.mir.function.insts(self.current).len() == 0;
         self.mir.emit(Opcode::Jump, &[]);
@@ -281,7 +317,8 @@ impl<'a> Selector<'a> {
     }
 
     fn fork(&mut self, test: Test, then: Block, otherwise: Block) {
-        let cond: Cond = self.start_test(&test);
+        self.emit_postponed();
+        let cond = self.start_test(&test);
         // The last instruction of a block may not define a value.
         if test.has_result() {
             self.mir.finish(InstKind::Plain, RegSet::EMPTY);
@@ -327,10 +364,13 @@ impl<'a> Selector<'a> {
         self.mir.function.start_block(block, params);
         self.mir.facts[block].rank = self.started;
         (self.current, self.started) = (block, self.started + 1);
+        // What is left was not needed by a block that ended the function.
+        self.postponed.clear();
         self.forget_local_facts();
     }
 
     fn forget_local_facts(&mut self) {
+        self.emit_postponed();
         // Fresh tables, as clearing costs as much as the largest that they have been.
         if !self.unwatched.is_empty() {
             self.unwatched = FxHashSet::default();
@@ -343,11 +383,11 @@ impl<'a> Selector<'a> {
     fn touch(&mut self, value: Value) {
         let value = self.value(value);
         if self.mir.function.value(value).is_traced() {
-            self.mir.emit(Opcode::Nothing, &[Arg::Any(value, operands::WHOLE)]);
+            self.mir.emit(Opcode::Nothing, &[Arg::Any(value, WHOLE)]);
         }
     }
 
-    fn c_address(&mut self, symbol: smelt_sml_ssa::ir::CSymbolId) -> VReg {
-        self.mir.constant(super::mir::Constant::Loaded(Target::CSymbolSlot(symbol)))
+    fn c_address(&mut self, symbol: CSymbolId) -> VReg {
+        self.mir.constant(Constant::Loaded(Target::CSymbolSlot(symbol)))
     }
 }

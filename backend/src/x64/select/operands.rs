@@ -68,7 +68,13 @@ impl<'a> Selector<'a> {
         let value = match self.plan.fates[var] {
             Fate::Deferred(inst) => return Input::Deferred(inst),
             Fate::ResultOf(test) => self.wrapped_results[&test],
-            _ => self.values[var].unwrap_or_else(|| panic!("{var} is used before its definition")),
+            _ => match self.values[var] {
+                Some(value) => value,
+                None => {
+                    let inst = self.postponed.iter().find(|inst| inst.dest == Some(var));
+                    return Input::Deferred(inst.unwrap_or_else(|| panic!("{var} is used before its definition")));
+                }
+            },
         };
         match self.mir.function.value(value).is_constant() {
             true => Input::Constant(self.mir.constant_of(value)),
@@ -84,7 +90,18 @@ impl<'a> Selector<'a> {
         match input {
             Input::Reg(value) => value,
             Input::Constant(constant) => self.mir.constant(constant),
-            Input::Deferred(inst) => self.operation(inst).expect("what is deferred has a result"),
+            Input::Deferred(inst) if self.plan.is_deferred(inst) => {
+                self.operation(inst).expect("what is deferred has a result")
+            }
+            Input::Deferred(inst) => {
+                // It was postponed, and its other uses share the result.
+                let dest = inst.dest.expect("what is postponed has a result");
+                if self.values[dest].is_none() {
+                    self.postponed.retain(|other| other.dest != inst.dest);
+                    self.values[dest] = self.operation(inst);
+                }
+                self.values[dest].expect("it has been emitted")
+            }
         }
     }
 
@@ -114,7 +131,11 @@ impl<'a> Selector<'a> {
     /// The deferred load, if that is what the operand is and it covers `width`.
     pub(super) fn as_load(&self, input: Input<'a>, width: Width) -> Option<&'a Inst> {
         match input {
-            Input::Deferred(inst) if is_load(inst.op, self.context) && size_of(self.result_type(inst)) >= width => {
+            Input::Deferred(inst)
+                if is_load(inst.op, self.context)
+                    && self.plan.is_deferred(inst)
+                    && size_of(self.result_type(inst)) >= width =>
+            {
                 Some(inst)
             }
             _ => None,

@@ -74,6 +74,10 @@ impl<'a> Plan<'a> {
         }
     }
 
+    pub fn is_deferred(&self, inst: &Inst) -> bool {
+        inst.dest.is_some_and(|dest| matches!(self.fates[dest], Fate::Deferred(_)))
+    }
+
     pub fn is_used(&self, var: Var) -> bool {
         self.uses[var] > 0
     }

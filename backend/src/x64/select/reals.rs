@@ -5,9 +5,10 @@
 
 use super::Selector;
 use super::arithmetic::tied;
+use super::operands::Input;
 use crate::Cpu;
 use crate::layout::size_of;
-use crate::x64::mir::{Arg, Constant};
+use crate::x64::mir::{Arg, Constant, Opcode};
 use crate::x64::opcodes as x86;
 use crate::x64::registers::View::Xmm;
 use iced_x86::Code;
@@ -38,8 +39,7 @@ impl Selector<'_> {
 
     fn real_binary(&mut self, scalar: &x86::Scalar, commutes: bool, precision: Precision, args: &[Value]) -> VReg {
         let [a, b] = [args[0], args[1]].map(|arg| self.input(arg));
-        let in_memory =
-            |input| matches!(input, super::operands::Input::Constant(_)) || self.as_load(input, Width::W32).is_some();
+        let in_memory = |input| matches!(input, Input::Constant(_)) || self.as_load(input, Width::W32).is_some();
         let (a, b) = if commutes && in_memory(a) && !in_memory(b) { (b, a) } else { (a, b) };
         let (a, b, result) = (self.reg(a), self.real_source(b), self.fresh(Type::Real(precision)));
         match self.context.options.cpu {
@@ -66,7 +66,7 @@ impl Selector<'_> {
     pub(super) fn word_to_real(&mut self, width: Width, precision: Precision, a: Value) -> VReg {
         let code = if width == Width::W64 { x86::FROM_INT64[precision] } else { x86::FROM_INT32[precision] };
         let (a, result) = (self.source(self.input(a), width), self.fresh(Type::Real(precision)));
-        self.mir.emit(crate::x64::mir::Opcode::ClearThen(code), &[Arg::Def(result, Xmm), a]);
+        self.mir.emit(Opcode::ClearThen(code), &[Arg::Def(result, Xmm), a]);
         result
     }
 
