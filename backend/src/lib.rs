@@ -133,7 +133,7 @@ fn compile_function(id: FuncId, func: &Func, caller: Caller, context: &Context, 
     }
     Compiled {
         routine: x64::emit(&mir, &allocation, options),
-        written: mir.written(&allocation),
+        written: allocation.written | mir.clobbered,
         limit_checks: checks.all().len(),
         allocating_blocks: checks.allocating_blocks,
         allocation: allocation.stats,

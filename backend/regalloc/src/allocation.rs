@@ -59,7 +59,7 @@ pub struct Roots {
 pub struct Allocation {
     /// The size of the spill area; a multiple of 8.
     pub frame_bytes: u32,
-    /// Every register that the function's instructions and moves may write, clobbers included.
+    /// Every register that holds a result or that a move writes. Clobbers are not counted.
     pub written: RegSet,
     pub stats: Stats,
     /// In step with the function's operands.

@@ -114,7 +114,6 @@ impl<'a> Resolver<'a> {
         for (position, &inst) in (0..).zip(&order.insts) {
             let range = widen(&function.insts[inst].operands);
             let operands = &all[range.clone()];
-            self.result.written |= function.clobbers(inst);
             for (index, &operand) in range.zip(operands) {
                 let value = operand.value;
                 let (location, copied) = match operand.constraint {

@@ -15,8 +15,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 use smelt_sml_regalloc::{
-    Allocation, Block, Class, Constraint, Function, Inst, InstKind, Location, Move, Operand, Reg, RegSet, Role, VReg,
-    ValueKind,
+    Block, Class, Constraint, Function, Inst, InstKind, Operand, Reg, RegSet, Role, VReg, ValueKind,
 };
 use smelt_sml_ssa::ir::{Pos, Precision, Width};
 use std::ops::Range;
@@ -32,7 +31,7 @@ pub struct Mir {
     pub tables: Vec<Vec<u32>>,
     pub has_handlers: bool,
     /// The clobbers of all instructions but calls of functions whose own are not known yet.
-    clobbered: RegSet,
+    pub clobbered: RegSet,
     /// The most that a call or return passes in memory.
     pub overflow_bytes: u32,
     /// The position given to new steps.
@@ -179,32 +178,6 @@ impl Mir {
             self.constants.insert(value, constant);
             value
         })
-    }
-
-    /// The registers that the function changes, apart from what its recursive calls do.
-    pub fn written(&self, allocation: &Allocation) -> RegSet {
-        let function = &self.function;
-        let mut written = self.clobbered;
-        for block in function.blocks() {
-            let on_edges = function.edges(block).flat_map(|edge| allocation.moves_on(edge));
-            for step in function.insts(block).flat_map(|inst| allocation.moves_before(inst)).chain(on_edges) {
-                written |= match *step {
-                    Move::Copy { to, .. } | Move::Reload { to, .. } | Move::Constant { to: Location::Reg(to), .. } => {
-                        RegSet::of(to)
-                    }
-                    Move::Swap(a, b) => RegSet::of(a) | RegSet::of(b),
-                    Move::Spill { .. } | Move::Constant { .. } => RegSet::EMPTY,
-                };
-            }
-            for inst in function.insts(block).filter(|&inst| function.kind(inst) != InstKind::Entry) {
-                for (operand, location) in function.operands(inst).iter().zip(allocation.locations(function, inst)) {
-                    if let (true, &Location::Reg(reg)) = (operand.is_def(), location) {
-                        written.insert(reg);
-                    }
-                }
-            }
-        }
-        written
     }
 
     /// An instruction of one step.

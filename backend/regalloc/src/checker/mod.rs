@@ -154,7 +154,6 @@ impl Checker<'_> {
         }
         read(state, Role::Use)?;
         read(state, Role::LateUse)?;
-        ensure((function.clobbers(inst) - self.allocation.written).is_empty(), || "a clobber is not declared".into())?;
         state.clear(function.clobbers(inst));
         if function.kind(inst).is_collection_point() {
             self.collect(state, inst, reads)?;
