@@ -81,6 +81,7 @@ fn project_options(options: &Compile) -> project::Options {
         path_variables: language.path_variables.clone(),
         keep_history: (language.constants.iter().rfind(|(name, _)| name == "Exn.keepHistory"))
             .is_some_and(|(_, value)| value == "true"),
+        show_basis: language.show_basis.is_some(),
         ..project::Options::default()
     }
 }
@@ -154,6 +155,9 @@ impl<'a> Job<'a> {
         self.report(compilation.diagnostics)?;
         if let (Some(path), Some(program)) = (&options.c.export_header, &compilation.program) {
             Destination::new(path, &self.inputs)?.write(header::export_header(program).as_bytes(), Mode::Data)?;
+        }
+        if let (Some(path), Some(basis)) = (&options.language.show_basis, &compilation.basis) {
+            Destination::new(path, &self.inputs)?.write(basis.as_bytes(), Mode::Data)?;
         }
         Ok(compilation.program)
     }

@@ -16,29 +16,30 @@ use elaborate::{Elaborated, ParsedBasis};
 use project::Options;
 use smelt_sml_core::{Program, Sources};
 
+#[derive(Default)]
 pub struct Compilation {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// Present if there is no error, and the options asked for more than a check.
     pub program: Option<Program>,
+    /// What the program declares at top level, if the options asked for it and its types are right.
+    pub basis: Option<String>,
 }
 
 /// Compiles the project that `options` names. This recurses as deep as the program nests, so it needs
 /// a large stack.
 pub fn compile(options: &Options) -> Compilation {
     let (mut sources, mut diagnostics) = (Sources::new(), Vec::new());
-    let program = translate(options, &mut sources, &mut diagnostics);
-    let is_complete = !options.check_only && !diagnostics.iter().any(Diagnostic::is_error);
-    Compilation { sources, diagnostics, program: program.filter(|_| is_complete) }
-}
-
-fn translate(options: &Options, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
-    let project = project::load(options, sources, diagnostics)?;
-    let basis = ParsedBasis::from_env().map_err(|error| diagnostics.push(error)).ok()?;
-    let has_errors = diagnostics.iter().any(Diagnostic::is_error);
-    let Elaborated { program, diagnostics: found, sites } =
-        elaborate::elaborate(&project, &basis, options, sources, has_errors);
+    let project = project::load(options, &mut sources, &mut diagnostics);
+    let library = ParsedBasis::from_env().map_err(|error| diagnostics.push(error)).ok();
+    let (Some(project), Some(library)) = (project, library) else {
+        return Compilation { sources, diagnostics, ..Compilation::default() };
+    };
+    let has_errors = |diagnostics: &[Diagnostic]| diagnostics.iter().any(Diagnostic::is_error);
+    let Elaborated { program, diagnostics: found, sites, basis } =
+        elaborate::elaborate(&project, &library, options, &mut sources, has_errors(&diagnostics));
     diagnostics.extend(found);
     diagnostics.extend(matches::check(&program, &sites));
-    Some(program)
+    let program = (!options.check_only && !has_errors(&diagnostics)).then_some(program);
+    Compilation { sources, diagnostics, program, basis }
 }

@@ -40,6 +40,14 @@ impl<'a> Elaborator<'a> {
         self.new_exp(kind, ty, span)
     }
 
+    /// The type that `value` has where nothing constrains it.
+    pub(super) fn type_of_use(&mut self, value: Value) -> Type {
+        let Identity::Overloaded(index) = value.identity else { return value.scheme };
+        let exp = self.overloaded_operator(index, self.prelude.span);
+        self.resolve_pending();
+        self.exps[exp].ty
+    }
+
     /// `fn pair => if op = pair then false else true`, at the type `ty`.
     fn inequality(&mut self, ty: Type, span: Span) -> ExpKind {
         let (operands, bool) = self.types.as_arrow(ty).unwrap_or((ty, ty));
@@ -96,6 +104,7 @@ impl<'a> Elaborator<'a> {
             let later = (args.len() - position - 1) as u32;
             let call = Call { head, function, infix: false, position: position as u32, later, span };
             let argument = self.atom(arg);
+            self.reports.arguments = args;
             self.apply(call, argument, atoms[0].span.to(arg.span))
         })
     }

@@ -212,6 +212,9 @@ impl<'a> Elaborator<'a> {
                 (pat, start..self.bound.len())
             })
             .collect();
+        if rules.len() > 1 || kind == SiteKind::Handle {
+            self.watch_capitalised(first_bound);
+        }
         if self.reports.faults == faults {
             self.note_match(kind, span, heads.iter().map(|(pat, _)| std::slice::from_ref(pat)));
         }

@@ -162,9 +162,12 @@ impl<'a> Elaborator<'a> {
     }
 
     fn function_type(&mut self, clauses: &'a [Clause], heads: &[Head<'a>]) -> Function<'a> {
-        let faults = self.reports.faults;
+        let (first_bound, faults) = (self.bound.len(), self.reports.faults);
         let mut columns: SmallVec<[Option<Expected>; 4]> = smallvec![None; heads[0].arity()];
         let rows: Vec<_> = heads.iter().map(|head| self.row(head, &mut columns, faults)).collect();
+        if rows.len() > 1 {
+            self.watch_capitalised(first_bound);
+        }
         if self.reports.faults == faults {
             let span = clauses[0].head[0].span.to(clauses[clauses.len() - 1].body.span);
             self.note_match(SiteKind::Match, span, rows.iter().map(|row| &*row.0));

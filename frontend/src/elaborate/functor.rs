@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::env::{Env, Item, Signature, Space, Structure};
 use crate::project::Annotations;
 use crate::types::{Def, Generative, Kind, MAX_NODES, Owner, Subst, TyConData};
-use smelt_sml_core::{Span, TyCon};
+use smelt_sml_core::{Span, Symbol, TyCon};
 use smelt_sml_syntax::ast::{FunctorBind, Ident, StrExp};
 use std::rc::Rc;
 
@@ -24,13 +24,20 @@ const MAX_TYCONS: usize = 1 << 22;
 #[derive(Clone)]
 pub(super) struct Functor<'a> {
     syntax: &'a FunctorBind,
-    pub param: Signature,
+    param: Signature,
     /// The outer names that its body uses.
     closure: Rc<Env>,
     annotations: Annotations,
     built_in: bool,
     /// What the check at its definition found, if a view of that is all that an application yields.
     pub checked: Option<Checked>,
+}
+
+impl Functor<'_> {
+    /// The name of its parameter, if that has one, and its signature.
+    pub fn parameter(&self) -> (Option<Symbol>, Signature) {
+        (self.syntax.param.map(|param| param.name), self.param)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -112,6 +119,16 @@ impl<'a> Elaborator<'a> {
             Some(checked) if !self.generates_code() => self.instantiate_result(id, checked, subst),
             _ => self.elaborate_again(&functor, argument),
         }
+    }
+
+    /// What the functor would yield for `argument`, which is known to match. No Core is kept.
+    pub(super) fn result_for(&mut self, id: Owner, argument: Structure) -> Option<Structure> {
+        let (functor, first_dec) = (self.functors[id].clone(), self.decs.len());
+        let result = self.in_context(Context { check_only: true, ..Context::default() }, |this| {
+            this.elaborate_again(&functor, argument)
+        });
+        self.decs.truncate(first_dec);
+        result
     }
 
     /// The checked result, with the argument's types for the abstract ones and the body's types renewed.

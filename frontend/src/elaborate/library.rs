@@ -199,6 +199,32 @@ impl<'a> Elaborator<'a> {
         })
     }
 
+    /// In a structure such as `MLton`, which only gathers others, binds `structure A = B` without demanding
+    /// `B`. Tells whether `binds` was of that form.
+    pub(super) fn bind_without_demanding(&mut self, binds: &[ast::StrBind]) -> bool {
+        let [ast::StrBind { name, exp: ast::Node { kind: ast::StrExpKind::Name(original), .. } }] = binds else {
+            return false;
+        };
+        let key = Space::Structure.key(original.last.name);
+        let can_wait = self.context.is_facade
+            && !self.library.parsed.check_all
+            && original.path.is_empty()
+            && self.scope.peek(key).is_none();
+        let entry = self.library.hidden(key).filter(|_| can_wait);
+        entry.inspect(|&entry| self.scope.bind(Space::Structure.key(name.name), entry)).is_some()
+    }
+
+    /// Demands the members of `structure` that were left to wait, now that it is used as a whole.
+    pub(super) fn demand_members(&mut self, structure: Structure) {
+        for (key, entry) in self.structures.take_waiting(structure) {
+            let entry = self.force_library(entry);
+            self.structures.replace(structure, key, entry);
+            if let Item::Structure(inner) = entry.item {
+                self.demand_members(inner);
+            }
+        }
+    }
+
     /// Elaborates the whole Basis and its export lists.
     pub(super) fn demand_everything(&mut self) {
         let basis = self.library.parsed.basis;

@@ -47,6 +47,7 @@ pub struct Elaborated {
     pub diagnostics: Vec<Diagnostic>,
     /// The user's matches, to be checked for missing and redundant cases.
     pub sites: Vec<Site>,
+    pub basis: Option<String>,
 }
 
 /// `has_errors` says that the project has syntax errors, which have been reported.
@@ -64,7 +65,8 @@ pub fn elaborate(
         elaborator.demand_everything();
     }
     elaborator.report_unused();
-    elaborator.finish()
+    let listing = (options.show_basis && elaborator.reports.errors == 0).then(|| elaborator.show_basis());
+    elaborator.finish(listing)
 }
 
 struct Elaborator<'a> {
@@ -105,6 +107,8 @@ struct Context {
     built_in: bool,
     /// Whether its types count as older than all user code.
     ageless: bool,
+    /// Whether it is directly in a top-level `struct` of the Basis that has no signature.
+    is_facade: bool,
     /// Whether its Core is thrown away.
     check_only: bool,
     /// Whether it has been checked before, so that it needs no warnings.
@@ -151,7 +155,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    fn finish(mut self) -> Elaborated {
+    fn finish(mut self, basis: Option<String>) -> Elaborated {
         let exn = self.prelude.exn;
         let on_exit = self.top_level_function("exit", self.types.unit);
         let on_uncaught = self.top_level_function("uncaught", exn);
@@ -172,7 +176,7 @@ impl<'a> Elaborator<'a> {
             match_exn: self.prelude.match_exn,
             bind_exn: self.prelude.bind_exn,
         };
-        Elaborated { program, diagnostics: self.reports.diagnostics, sites: self.sites }
+        Elaborated { program, diagnostics: self.reports.diagnostics, sites: self.sites, basis }
     }
 
     /// Runs `elaborate` in `context` and in an empty scope.

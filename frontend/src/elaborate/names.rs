@@ -45,7 +45,8 @@ impl Elaborator<'_> {
     }
 
     pub(super) fn member(&mut self, structure: Structure, key: Key) -> Option<Entry> {
-        self.structures.member(&mut self.types, structure, key)
+        let entry = self.structures.member(&mut self.types, structure, key)?;
+        Some(self.force_library(entry))
     }
 
     /// The entry for `path.last`. Gives `None` if the name is faulty or, having reported it, unbound.
@@ -57,7 +58,7 @@ impl Elaborator<'_> {
             return Some(entry);
         }
         let holder = match path.split_last() {
-            Some((&holder, outer)) => Some(self.find_structure(outer, holder)?),
+            Some((&holder, outer)) => Some(self.find_holder(outer, holder)?),
             None => None,
         };
         self.find_in(holder, space, path, last)
@@ -90,7 +91,13 @@ impl Elaborator<'_> {
         None
     }
 
+    /// A structure that is used as a whole.
     pub(super) fn find_structure(&mut self, path: &[Ident], last: Ident) -> Option<Structure> {
+        self.find_holder(path, last).inspect(|&structure| self.demand_members(structure))
+    }
+
+    /// A structure that only qualifies a name.
+    fn find_holder(&mut self, path: &[Ident], last: Ident) -> Option<Structure> {
         match self.find(Space::Structure, path, last)?.item {
             Item::Structure(structure) => Some(structure),
             _ => None,

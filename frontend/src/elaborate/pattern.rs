@@ -129,7 +129,7 @@ impl Elaborator<'_> {
             PatternName::Variable => {
                 let ty = self.types.unknown();
                 let var = self.pattern_variable(short, ty);
-                self.watch_capitalised(short, ty);
+
                 self.new_pat(PatKind::Var(var), ty, span)
             }
             PatternName::Constructor(value, declared) => self.construct(name, value, declared, None, span),

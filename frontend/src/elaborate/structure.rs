@@ -27,6 +27,9 @@ impl<'a> Elaborator<'a> {
             }
             StrDecKind::Structure(binds) => {
                 self.end_of(ResolveScope::StrDec);
+                if self.bind_without_demanding(binds) {
+                    return;
+                }
                 self.check_distinct(binds.iter().map(|bind| bind.name), "structure");
                 let structures: Vec<_> = binds.iter().map(|bind| self.structure_binding(bind)).collect();
                 for (bind, structure) in binds.iter().zip(structures) {
@@ -37,13 +40,14 @@ impl<'a> Elaborator<'a> {
     }
 
     fn structure_binding(&mut self, StrBind { name, exp }: &'a StrBind) -> Option<Structure> {
-        let outer = self.context.structure;
+        let (outer, is_facade) = (self.context.structure, self.context.is_facade);
+        self.context.is_facade = self.context.ageless && outer.is_empty() && matches!(exp.kind, StrExpKind::Struct(_));
         if !matches!(exp.kind, StrExpKind::Name(_)) {
             self.context.structure =
                 if outer.is_empty() { name.name } else { Symbol::from(&[&outer, ".", &name.name].concat()) };
         }
         let structure = self.structure_expression(exp);
-        self.context.structure = outer;
+        (self.context.structure, self.context.is_facade) = (outer, is_facade);
         structure
     }
 
@@ -75,8 +79,11 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// The first line of `exp`, to stand for it in a message.
+    /// The keyword or first line of `exp`, to stand for it in a message.
     pub(super) fn headline_of(&self, exp: &StrExp) -> Span {
-        self.first_line(exp.span)
+        let line = self.first_line(exp.span);
+        let is_struct =
+            matches!(exp.kind, StrExpKind::Struct(_)) && self.text(line).split_whitespace().next() == Some("struct");
+        if is_struct { Span { end: line.start + "struct".len() as u32, ..line } } else { line }
     }
 }

@@ -6,19 +6,32 @@ use super::report::code;
 use crate::diagnostic::Diagnostic;
 use crate::env::{Entry, Item, Key, Mark, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smelt_sml_core::Span;
+use smelt_sml_core::{Span, Type};
 use smelt_sml_syntax::ast::Ident;
 
-/// The watched names that nothing has used so far.
+/// The watched names that nothing has used so far, by the places of their declarations.
 #[derive(Default)]
-pub(super) struct Unused(FxHashMap<Span, Key>);
+pub(super) struct Unused {
+    names: FxHashMap<Span, Key>,
+    /// Pattern variables that look like constructors. These are watched under any annotation.
+    capitalised: FxHashMap<Span, (Ident, Type)>,
+}
 
 impl Unused {
     #[inline]
     pub fn note_use(&mut self, declared: Span) {
-        if !self.0.is_empty() {
-            self.0.remove(&declared);
+        if !self.names.is_empty() {
+            self.names.remove(&declared);
         }
+        if !self.capitalised.is_empty() {
+            self.capitalised.remove(&declared);
+        }
+    }
+
+    pub fn take_capitalised(&mut self) -> Vec<(Ident, Type)> {
+        let mut variables: Vec<_> = std::mem::take(&mut self.capitalised).into_values().collect();
+        variables.sort_unstable_by_key(|(name, _)| name.span);
+        variables
     }
 }
 
@@ -26,7 +39,20 @@ impl Elaborator<'_> {
     #[inline]
     pub(super) fn watch_use(&mut self, space: Space, name: Ident) {
         if self.context.annotations.warn_unused && self.gives_warnings() {
-            self.unused.0.insert(name.span, space.key(name.name));
+            self.unused.names.insert(name.span, space.key(name.name));
+        }
+    }
+
+    /// Watches the capitalised variables that the rules of a match have gathered since `start`. One that
+    /// is never used may be a constructor gone wrong, and would then match everything.
+    pub(super) fn watch_capitalised(&mut self, start: usize) {
+        let is_capitalised = |name: &str| {
+            name.starts_with(|c: char| c.is_ascii_uppercase()) && name.ends_with(|c: char| c.is_ascii_alphabetic())
+        };
+        for bound in self.bound[start..].iter().filter(|bound| is_capitalised(&bound.name.name)) {
+            if self.gives_warnings() {
+                self.unused.capitalised.insert(bound.name.span, (bound.name, self.vars[bound.var].ty));
+            }
         }
     }
 
@@ -39,7 +65,7 @@ impl Elaborator<'_> {
     pub(super) fn count_all_as_used(&mut self, start: Mark) {
         let mut entries: Vec<Entry> = self.scope.bound_since(start).map(|(_, entry)| entry).collect();
         let mut seen = FxHashSet::default();
-        while let Some(Entry { item, span }) = entries.pop().filter(|_| !self.unused.0.is_empty()) {
+        while let Some(Entry { item, span }) = entries.pop().filter(|_| !self.unused.names.is_empty()) {
             self.unused.note_use(span);
             let inner = match item {
                 Item::Structure(inner) | Item::Member(inner) | Item::Type(_, Some(inner)) => Some(inner),
@@ -57,7 +83,7 @@ impl Elaborator<'_> {
         if self.reports.errors > 0 {
             return;
         }
-        let mut unused: Vec<_> = self.unused.0.drain().collect();
+        let mut unused: Vec<_> = self.unused.names.drain().collect();
         unused.sort_unstable_by_key(|&(span, _)| span);
         for (span, Key { space, name }) in unused {
             let warning = Diagnostic::warning(code::UNUSED, format!("the {} `{name}` is never used", space.noun()));

@@ -36,6 +36,8 @@ struct StructureData {
     /// Where a view's values come from; without it, they are the shape's own.
     source: Option<Structure>,
     members: FxHashMap<Key, Entry>,
+    /// Whether some member may still be an [`Item::Library`]. No view is taken of such a structure.
+    may_wait: bool,
 }
 
 #[derive(Default)]
@@ -48,14 +50,26 @@ pub struct Structures {
 impl Structures {
     pub fn plain(&mut self, env: Env) -> Structure {
         let shape = self.shapes.push(ShapeData { env, signature: None });
-        self.structures.push(StructureData { shape, subst: None, source: None, members: FxHashMap::default() })
+        self.structures.push(StructureData {
+            shape,
+            subst: None,
+            source: None,
+            members: FxHashMap::default(),
+            may_wait: true,
+        })
     }
 
     /// `of` with its types realised by `subst` and, if there is one, the values of `source`.
     pub fn view(&mut self, types: &mut Types, of: Structure, subst: Subst, source: Option<Structure>) -> Structure {
         let base = &self.structures[of];
         let subst = Some(base.subst.map_or(subst, |inner| types.compose(inner, subst)));
-        let view = StructureData { shape: base.shape, subst, source: source.or(base.source), members: <_>::default() };
+        let view = StructureData {
+            shape: base.shape,
+            subst,
+            source: source.or(base.source),
+            members: <_>::default(),
+            may_wait: false,
+        };
         self.structures.push(view)
     }
 
@@ -89,6 +103,18 @@ impl Structures {
         let entry =
             move |entry: &Entry| if is_view { Entry { item: Item::Member(structure), ..*entry } } else { *entry };
         self.shape(structure).iter().map(move |(&key, own)| (key, entry(own)))
+    }
+
+    /// The members that are still [`Item::Library`], which the caller is to [`Structures::replace`].
+    pub fn take_waiting(&mut self, structure: Structure) -> Vec<(Key, Entry)> {
+        if !std::mem::take(&mut self.structures[structure].may_wait) {
+            return Vec::new();
+        }
+        self.entries(structure).filter(|(_, entry)| matches!(entry.item, Item::Library(_))).collect()
+    }
+
+    pub fn replace(&mut self, structure: Structure, key: Key, entry: Entry) {
+        self.shapes[self.structures[structure].shape].env.insert(key, entry);
     }
 
     pub fn is_incomplete(&self, structure: Structure) -> bool {

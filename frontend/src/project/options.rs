@@ -18,6 +18,8 @@ pub struct Options {
     pub check_only: bool,
     /// The constant `Exn.keepHistory`.
     pub keep_history: bool,
+    /// Whether to list what the program declares at top level.
+    pub show_basis: bool,
 }
 
 /// What `int`, `word`, `real` and `char` stand for.

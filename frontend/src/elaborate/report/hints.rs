@@ -130,7 +130,7 @@ impl Elaborator<'_> {
                     let (revealed, span) =
                         (self.types.reveal(ty), self.types.tycons[tycon].span.unwrap_or(self.prelude.span));
                     if !self.sources[span.file].built_in && self.fits(revealed, other) {
-                        let (name, meaning) = (self.tycon_name(tycon), self.show(revealed));
+                        let (name, meaning) = (self.tycon_name(tycon), self.show(self.types.head(revealed)));
                         let error = self.with_label(error, span, format!("`:>` hides that this is `{meaning}`"));
                         return (
                             error,
@@ -277,10 +277,11 @@ impl Elaborator<'_> {
         let wanted = self.types.components(params[0]).map(<[_]>::to_vec).unwrap_or_default();
         let given = self.types.components(found).map(<[_]>::to_vec).unwrap_or_default();
         if wanted.len() == call.later as usize + 1 && self.fits(wanted[0], found) {
-            let blanks = ["a", "b", "c", "d", "e", "f", "g", "h"];
+            let arguments = self.reports.arguments.iter().skip(call.position as usize);
+            let parts: Vec<_> = arguments.map(|argument| self.excerpt(argument.span)).collect();
             return Some(format!(
                 "{callee} takes one tuple, not separate arguments: write `{function} ({})`",
-                blanks[..wanted.len().min(8)].join(", ")
+                parts.join(", ")
             ));
         }
         if wanted.is_empty() && !given.is_empty() && params.len() >= given.len() {
@@ -346,7 +347,7 @@ impl Elaborator<'_> {
             argument_of(this, outer, name).is_some_and(|arg| this.fits(arg, inner))
         };
         if matches!(fault.clash, Clash::Circular(_)) {
-            return Some("a value is used both as a whole and as a part of itself: look for `::` in place of `@`, or a missing argument".into());
+            return Some(self.circularity_hint(exp).into());
         }
         let result = |this: &Self, ty| this.types.as_arrow(ty).map(|arrow| arrow.1);
         let results: Vec<_> = std::iter::successors(result(self, found), |&ty| result(self, ty)).take(8).collect();
@@ -381,6 +382,20 @@ impl Elaborator<'_> {
         } else {
             return None;
         })
+    }
+
+    fn circularity_hint(&self, exp: Exp) -> &'static str {
+        match self.exps[exp].kind {
+            ExpKind::Apply(operator, _) if self.text(self.exps[operator].span) == "::" => {
+                "`::` puts one element before a list; `@` joins two lists"
+            }
+            _ if self.types.as_arrow(self.exps[exp].ty).is_some() => {
+                "a recursive call may be missing an argument, or have one too many"
+            }
+            _ => {
+                "a value is used both as a whole and as a part of itself; data that nests to any depth needs a `datatype`"
+            }
+        }
     }
 
     /// A curried function where one on tuples is expected, or the reverse.

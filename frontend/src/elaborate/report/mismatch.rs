@@ -427,7 +427,12 @@ impl Elaborator<'_> {
                 let (noun, hint) = if has_named_fields(&self.types, ty) {
                     (
                         "which fields this record has",
-                        format!("write its whole type, as in `(r : {shown})` with the `...` filled in"),
+                        match self.record_type_like(ty) {
+                            Some(name) => format!("write its type where it is bound, as in `(r : {name})`"),
+                            None => format!(
+                                "write its whole type where it is bound, as in `(r : {shown})` with the `...` filled in"
+                            ),
+                        },
                     )
                 } else {
                     (

@@ -7,6 +7,7 @@ pub(super) mod code;
 mod hints;
 mod mismatch;
 mod show;
+mod show_basis;
 mod signatures;
 mod spelling;
 mod type_names;
@@ -14,14 +15,15 @@ mod unbound;
 
 pub(super) use mismatch::{Call, Expected, Why};
 pub(super) use signatures::{Mismatch, MismatchKind};
+
 pub(super) use unbound::Upcoming;
 
 use super::Elaborator;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::env::{Identity, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smelt_sml_core::{Exp, Span, Type, Var};
-use smelt_sml_syntax::ast::Ident;
+use smelt_sml_core::{Exp, Span, Var};
+use smelt_sml_syntax::ast;
 use std::fmt::Display;
 
 /// Past this many errors, no more are put into words.
@@ -46,8 +48,8 @@ pub(super) struct Reports<'a> {
     references: Vec<(Exp, Span)>,
     /// The variables that the value restriction kept from being polymorphic, and their expressions.
     restricted: FxHashMap<Var, Span>,
-    /// Capitalised pattern variables whose types are not yet final.
-    capitalised: Vec<(Ident, Type)>,
+    /// The arguments of the run of applications in hand.
+    pub arguments: &'a [ast::Exp],
 }
 
 impl Reports<'_> {
@@ -112,7 +114,7 @@ impl Elaborator<'_> {
         }
     }
 
-    fn text(&self, span: Span) -> std::borrow::Cow<'_, str> {
+    pub(super) fn text(&self, span: Span) -> std::borrow::Cow<'_, str> {
         String::from_utf8_lossy(self.sources[span.file].text.get(span.range()).unwrap_or_default())
     }
 

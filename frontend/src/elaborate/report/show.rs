@@ -62,6 +62,23 @@ pub(super) struct Names {
     taken: Vec<String>,
     /// A part to mark, besides those that differ.
     pub culprit: Option<Type>,
+    /// Whether types of the same name are left so, as they are never compared.
+    is_listing: bool,
+}
+
+impl Names {
+    pub fn for_listing() -> Self {
+        Names { is_listing: true, ..Names::default() }
+    }
+
+    pub fn name_tycon(&mut self, tycon: TyCon, name: String) {
+        self.tycons.insert(tycon, name);
+    }
+
+    pub fn forget_variables(&mut self) {
+        self.variables.clear();
+        self.taken.clear();
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -223,7 +240,8 @@ impl Printer<'_, '_> {
         let types = self.types();
         let is_compound = !types.children(types.kind(ty)).is_empty() && !self.is_string(ty);
         let is_named = matches!(types.written_kind(ty), Kind::Named { .. });
-        let is_culprit = self.names.culprit.is_some_and(|culprit| types.head(culprit) == types.head(ty));
+        let is_culprit = |ty| self.names.culprit.is_some_and(|culprit| types.head(culprit) == types.head(ty));
+        let is_culprit = is_culprit(ty) || counterpart.is_some_and(|other| is_culprit(other) && types.is_open(other));
         if is_culprit || counterpart.is_some_and(|other| heads_differ(types, ty, other) == Some(true)) {
             if is_named {
                 self.names.abbreviations.push(ty);
@@ -231,6 +249,7 @@ impl Printer<'_, '_> {
             return self.marked(|this| this.node(ty, None, place, Detail { depth: detail.depth.max(1), ..detail }));
         }
         let differs = self.differs(ty, counterpart);
+        let is_circular = self.names.culprit.is_some_and(|culprit| self.types().is_open(culprit));
         if is_compound
             && !is_named
             && !differs
@@ -239,7 +258,12 @@ impl Printer<'_, '_> {
             return self.put("_");
         }
         // An abbreviation is opened up to show a difference inside it.
-        self.node(if differs { self.types().head(ty) } else { ty }, counterpart.filter(|_| differs), place, detail);
+        self.node(
+            if differs { self.types().head(ty) } else { ty },
+            counterpart.filter(|_| differs || (is_circular && !is_named)),
+            place,
+            detail,
+        );
     }
 
     fn is_string(&self, ty: Type) -> bool {
@@ -342,7 +366,8 @@ impl Printer<'_, '_> {
                     && types.canonical(other) != types.canonical(tycon)
                     && (is_nominal(other) || is_nominal(tycon))
             };
-            let namesakes = self.names.tycons.iter().filter(is_namesake).count();
+            let namesakes =
+                if self.names.is_listing { 0 } else { self.names.tycons.iter().filter(is_namesake).count() };
             self.names.tycons.insert(tycon, if namesakes == 0 { name } else { format!("{name}/{}", namesakes + 1) });
         }
         self.shown.text.push_str(&self.names.tycons[&tycon]);

@@ -4,7 +4,7 @@ use crate::elaborate::Elaborator;
 use crate::elaborate::library::structure_of;
 use crate::env::{Entry, Item, Key, Space, Structure};
 use crate::types::Def;
-use smelt_sml_core::{PrimType, Symbol, TyCon};
+use smelt_sml_core::{PrimType, Symbol, TyCon, Type};
 
 impl Elaborator<'_> {
     /// The shortest name that means `tycon` in the current scope or, failing that, its full name.
@@ -17,7 +17,33 @@ impl Elaborator<'_> {
         }
         let suffix = (0..names.len()).rev().map(|start| &names[start..]).find(|path| self.means(path, tycon));
         let path = suffix.map(<[_]>::to_vec).or_else(|| self.search_structures(names[names.len() - 1], tycon));
-        path.unwrap_or(names).iter().map(Symbol::as_str).collect::<Vec<_>>().join(".")
+        // A type of the structure being declared is named from inside it.
+        let enclosing =
+            self.context.structure.split('.').zip(&names[..names.len() - 1]).take_while(|&(a, b)| *b == a).count();
+        let is_alias = matches!(self.types.tycons[tycon].def, Def::Alias { .. });
+        path.as_deref()
+            .unwrap_or(&names[if is_alias { enclosing } else { 0 }..])
+            .iter()
+            .map(Symbol::as_str)
+            .collect::<Vec<_>>()
+            .join(".")
+    }
+
+    /// The latest abbreviation in scope for a record that the flexible record `ty` could be.
+    pub(super) fn record_type_like(&mut self, ty: Type) -> Option<Symbol> {
+        let keys: Vec<_> = self.scope.visible().map(|(key, _)| key).filter(|key| key.space == Space::Type).collect();
+        let fits = |key: &Key| match self.known_entry(*key) {
+            Some(Entry { item: Item::Type(tycon, _), .. })
+                if self.types.arity(tycon) == 0 && !self.is_faulty(tycon) =>
+            {
+                let record = self.types.apply(tycon, &[]);
+                self.types
+                    .fields(ty)
+                    .is_some_and(|(labels, _)| labels.iter().all(|&label| self.types.field(record, label).is_some()))
+            }
+            _ => false,
+        };
+        keys.into_iter().find(fits).map(|key| key.name)
     }
 
     fn prim_name(&self, prim: PrimType) -> Option<String> {

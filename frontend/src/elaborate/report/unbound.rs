@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::elaborate::Elaborator;
 use crate::env::{Entry, Item, Key, Space, Status, Structure};
 use crate::types::Kind;
-use smelt_sml_core::{PrimType, Span, Symbol, Type};
+use smelt_sml_core::{PrimType, Span, Symbol};
 use smelt_sml_syntax::ast::{self, DecKind, Ident, LongId, PatKind, StrDecKind, TopDecKind};
 
 /// The declaration in hand, and those after it.
@@ -276,24 +276,12 @@ impl<'a> Elaborator<'a> {
         entries.into_iter().filter(is_wanted).map(|(key, _)| key.name).collect()
     }
 
-    /// Notes a pattern variable that may be a constructor gone wrong, which would match everything.
-    #[inline]
-    pub(in crate::elaborate) fn watch_capitalised(&mut self, name: Ident, ty: Type) {
-        let bytes = name.name.as_bytes();
-        if bytes.len() > 2
-            && bytes[0].is_ascii_uppercase()
-            && bytes[bytes.len() - 1].is_ascii_alphabetic()
-            && self.gives_warnings()
-        {
-            self.reports.capitalised.push((name, ty));
-        }
-    }
-
+    /// Warns of the capitalised variables that were never used, if they resemble constructors of their types.
     pub(in crate::elaborate) fn check_capitalised(&mut self) {
         if !self.gives_warnings() {
             return;
         }
-        for (name, ty) in std::mem::take(&mut self.reports.capitalised) {
+        for (name, ty) in self.unused.take_capitalised() {
             let constructors = match self.types.kind(ty) {
                 _ if matches!(self.types.as_prim(ty), Some((PrimType::Exn, _))) => {
                     self.visible_constructors(Some(Status::Exception))
