@@ -63,7 +63,7 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn flat_expression(&mut self, atoms: &'a [ast::Exp], span: Span) -> Exp {
-        let Some(steps) = self.resolve_fixity(atoms) else { return self.faulty_exp(span) };
+        let Some(steps) = self.resolve_fixity(atoms) else { return self.unread_exp(span) };
         let mut stack: SmallVec<[Exp; 8]> = SmallVec::new();
         for step in steps {
             let exp = match step {
@@ -137,6 +137,8 @@ impl<'a> Elaborator<'a> {
                 self.require(call.function, Expected { ty, why: Why::Applied(argument) }).then_some(result)
             }
             Kind::Error => None,
+            // An unknown operator reads as an argument.
+            _ if self.types.is_error(self.exps[argument].ty) => None,
             _ => {
                 self.not_a_function(call, argument);
                 None

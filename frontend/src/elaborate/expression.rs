@@ -7,7 +7,7 @@ use super::Elaborator;
 use super::report::{Expected, Why, code};
 use crate::diagnostic::Diagnostic;
 use crate::matches::{Site, SiteKind};
-use crate::types::TypeBuffer;
+use crate::types::{Cause, TypeBuffer};
 use smallvec::SmallVec;
 use smelt_sml_core::{Exp, ExpKind, Label, Pat, PatKind, PrimType, Rule, Span, Type};
 use smelt_sml_syntax::ast::{self, ExpKind as Syntax};
@@ -31,7 +31,8 @@ impl<'a> Elaborator<'a> {
             Syntax::Handle(body, rules) => return self.handle(body, rules, expected, span),
             Syntax::Literal(literal) => self.literal_expression(literal, span),
             Syntax::Var { name, op, .. } if *op || self.check_nonfix(name) => self.variable(name, span),
-            Syntax::Var { .. } | Syntax::Error => self.faulty_exp(span),
+            Syntax::Var { .. } => self.faulty_exp(span),
+            Syntax::Error => self.unread_exp(span),
             Syntax::Flat(atoms) => self.flat_expression(atoms, span),
             Syntax::Record(fields) => self.record(fields, span),
             Syntax::Selector(label) => self.selector(*label, span),
@@ -79,7 +80,7 @@ impl<'a> Elaborator<'a> {
     #[inline]
     pub(super) fn require(&mut self, exp: Exp, expected: Expected) -> bool {
         self.types
-            .unify(expected.ty, self.exps[exp].ty)
+            .unify_for(Cause::Exp(exp), expected.ty, self.exps[exp].ty)
             .map_err(|clash| self.expression_mismatch(exp, expected, clash))
             .is_ok()
     }
@@ -128,7 +129,9 @@ impl<'a> Elaborator<'a> {
         expected: &mut Option<Expected>,
         why: fn(Exp) -> Why,
     ) -> Exp {
+        let errors = self.reports.errors;
         let exp = self.expression(exp, *expected);
+        self.drop_if_broken(expected, errors);
         let ty = self.exps[exp].ty;
         match expected {
             // What a `raise` leaves open is settled by a later alternative, which then is the reason.

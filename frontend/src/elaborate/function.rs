@@ -52,6 +52,7 @@ impl<'a> Elaborator<'a> {
             match heads {
                 Ok(heads) => read.push(self.function_type(clauses, &heads)),
                 Err(guesses) => {
+                    self.context.doubts.is_blind = true;
                     names.extend(guesses.into_iter().map(|name| (name, self.new_var(name.name, self.types.error))))
                 }
             }

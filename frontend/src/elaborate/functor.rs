@@ -14,7 +14,7 @@ use crate::env::{Env, Item, Signature, Space, Structure};
 use crate::project::Annotations;
 use crate::types::{Def, Generative, Kind, MAX_NODES, Owner, Subst, TyConData};
 use smelt_sml_core::{Span, Symbol, TyCon};
-use smelt_sml_syntax::ast::{FunctorBind, Ident, StrExp};
+use smelt_sml_syntax::ast::{FunctorBind, Ident, Node, StrDecKind, StrExp, StrExpKind};
 use std::rc::Rc;
 
 /// How many expressions, and how many type constructors, a program may grow to.
@@ -108,7 +108,9 @@ impl<'a> Elaborator<'a> {
         let (functor, actual) = (self.find(Space::Functor, &[], name), self.structure_expression(argument));
         let Item::Functor(id) = functor?.item else { return None };
         let functor = self.functors[id].clone();
-        let occasion = Occasion { structure: argument.span, headline: self.headline_of(argument), functor: Some(name) };
+        let hint = argument_form_hint(functor.syntax, argument);
+        let occasion =
+            Occasion { structure: argument.span, headline: self.headline_of(argument), functor: Some(name), hint };
         let errors = self.reports.errors;
         let (subst, argument) = self.match_signature(actual, functor.param, occasion);
         self.check_growth(name.span);
@@ -177,5 +179,16 @@ impl<'a> Elaborator<'a> {
             .hint("look for a chain of declarations that each use the one before twice");
         self.report(error);
         self.reports.too_large = true;
+    }
+}
+
+/// The hint for an argument that is written in the form that `functor` does not use.
+fn argument_form_hint(functor: &FunctorBind, argument: &StrExp) -> Option<&'static str> {
+    match (functor.param, &argument.kind) {
+        (None, StrExpKind::Name(_)) => Some("this functor names its parameters: write `F (structure Name = ...)`"),
+        (Some(_), StrExpKind::Struct(decs)) if matches!(decs[..], [Node { kind: StrDecKind::Structure(_), .. }]) => {
+            Some("this functor takes a structure itself: write `F (S)`, not `F (structure Name = S)`")
+        }
+        _ => None,
     }
 }

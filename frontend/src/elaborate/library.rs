@@ -178,7 +178,7 @@ impl<'a> Elaborator<'a> {
             )
         });
         let context = Context { built_in: true, ageless: true, check_only: self.options.check_only, ..<_>::default() };
-        let first_dec = self.decs.len();
+        let (first_dec, place) = (self.decs.len(), (self.reports.upcoming, self.reports.rest_of_file));
         let env = self.in_isolation(context, |this| {
             let start = this.scope.mark();
             this.program(program);
@@ -188,6 +188,7 @@ impl<'a> Elaborator<'a> {
             }
             this.scope.bound_since(start).collect()
         });
+        (self.reports.upcoming, self.reports.rest_of_file) = place;
         self.library.decs.extend(self.decs.drain(first_dec..));
         self.structures.plain(env)
     }

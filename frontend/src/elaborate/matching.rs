@@ -21,6 +21,8 @@ pub(super) struct Occasion {
     pub headline: Span,
     /// The functor that it is the argument of.
     pub functor: Option<Ident>,
+    /// What to suggest if members are missing.
+    pub hint: Option<&'static str>,
 }
 
 /// The state of one match.

@@ -116,6 +116,7 @@ impl<'a> Elaborator<'a> {
         for group in &program.groups {
             for (index, dec) in group.iter().enumerate() {
                 self.reports.upcoming = super::report::Upcoming::Top(&group[index..]);
+                self.reports.rest_of_file = &group[index..];
                 self.top_declaration(dec);
             }
             self.end_of(ResolveScope::TopDec);

@@ -123,8 +123,8 @@ struct Context {
     pending: Vec<overloading::Pending>,
     /// The unknowns that the value restriction left in the types of structure-level values.
     undetermined: Vec<Type>,
-    /// Whether an error may have left some of `pending`, or some flexible record, without its context.
-    tainted: bool,
+    /// What errors may have left without the context that would have settled it.
+    doubts: overloading::Doubts,
 }
 
 impl<'a> Elaborator<'a> {
@@ -219,12 +219,18 @@ impl<'a> Elaborator<'a> {
 
     /// Stands for an expression whose error has been reported.
     fn faulty_exp(&mut self, span: Span) -> Exp {
-        self.context.tainted = true;
+        self.context.doubts.is_tainted = true;
         self.new_exp(ExpKind::Record(Box::default()), self.types.error, span)
     }
 
+    /// Stands for an expression that an error keeps from being read at all.
+    fn unread_exp(&mut self, span: Span) -> Exp {
+        self.context.doubts.is_blind = true;
+        self.faulty_exp(span)
+    }
+
     fn faulty_pat(&mut self, span: Span) -> Pat {
-        self.context.tainted = true;
+        self.context.doubts.is_tainted = true;
         self.reports.faults += 1;
         self.new_pat(PatKind::Wild, self.types.error, span)
     }

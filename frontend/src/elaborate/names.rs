@@ -87,7 +87,7 @@ impl Elaborator<'_> {
             (None, Some(holder)) => self.missing_member(holder, space, path, last),
             (None, None) => self.unbound(space, last),
         }
-        self.context.tainted = true;
+        self.context.doubts.is_tainted = true;
         None
     }
 
@@ -172,7 +172,7 @@ impl Elaborator<'_> {
     /// Binds the names of a declaration that has a syntax error.
     pub(super) fn bind_broken(&mut self, broken: &Broken, span: Span) {
         self.reports.errors += 1;
-        self.context.tainted = true;
+        self.context.doubts.is_blind = true;
         let Broken { values, constructors, types, structures, signatures, functors, binds_unknown } = broken;
         values.iter().for_each(|&name| self.bind_faulty_value(name));
         let spaces = [Space::Value, Space::Type, Space::Structure, Space::Signature, Space::Functor];

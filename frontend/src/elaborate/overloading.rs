@@ -10,7 +10,7 @@ use super::library::structure_of;
 use super::report::code;
 use crate::diagnostic::Diagnostic;
 use crate::project::ResolveScope;
-use crate::types::{Class, Kind};
+use crate::types::{Cause, Class, Kind};
 use smelt_sml_core::{Const, Exp, ExpKind, Pat, PatKind, PrimType, Span, Type};
 use smelt_sml_syntax::ast::Literal;
 
@@ -51,6 +51,17 @@ pub(super) struct Pending {
     /// The overloaded unknown.
     ty: Type,
     site: Site,
+}
+
+/// Keeps an error from causing others when overloading and flexible records are resolved.
+#[derive(Default)]
+pub(super) struct Doubts {
+    /// Whether the structure-level declaration in hand has met an error, or something faulty.
+    pub is_tainted: bool,
+    /// Whether an error has left some code unread, which might have settled anything.
+    pub is_blind: bool,
+    /// The types in the declarations that were tainted.
+    pub types: Vec<Type>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +125,7 @@ impl Elaborator<'_> {
     }
 
     pub(super) fn resolve_pending(&mut self) {
+        self.give_up_on_doubts();
         for (ty, span) in std::mem::take(&mut self.types.flexible) {
             if let Err(why) = self.types.complete_record(ty) {
                 self.unresolved_record(ty, span, why);
@@ -140,18 +152,33 @@ impl Elaborator<'_> {
             }
         }
         self.check_capitalised();
-        self.context.tainted = false;
+    }
+
+    fn give_up_on_doubts(&mut self) {
+        let Doubts { is_blind, mut types, .. } = std::mem::take(&mut self.context.doubts);
+        if is_blind {
+            types.extend(
+                self.context
+                    .pending
+                    .iter()
+                    .map(|pending| pending.ty)
+                    .chain(self.types.flexible.iter().map(|flexible| flexible.0)),
+            );
+        }
+        let mut unsettled = Vec::new();
+        self.types.for_each_node(&types, 0, |types, ty, kind| match kind {
+            Kind::Unknown { class, .. } if class != Class::ANY && !class.is_single() => unsettled.push(ty),
+            Kind::Flexible { .. } if types.fixed_labels(ty).is_none() => unsettled.push(ty),
+            _ => {}
+        });
+        unsettled.into_iter().for_each(|ty| self.types.give_up_on(ty));
     }
 
     /// Gives `ty` its default if need be. Returns its primitive type or, for a string, its characters'.
     fn settle(&mut self, ty: Type) -> Option<(PrimType, bool)> {
         if let Kind::Unknown { class, .. } = self.types.kind(ty) {
-            if self.context.tainted && !class.is_single() {
-                self.types.give_up_on(ty);
-                return None;
-            }
             let default = self.default_type(class);
-            self.types.unifies(ty, default);
+            self.types.unify_for(Cause::Default, ty, default).ok()?;
         }
         match self.types.as_prim(ty)? {
             (_, Some(element)) => Some((self.settle(element)?.0, true)),

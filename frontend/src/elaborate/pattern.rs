@@ -6,7 +6,7 @@ use super::names::PatternName;
 use super::report::{Expected, Why, code};
 use crate::diagnostic::Diagnostic;
 use crate::env::{Identity, Item, Space, Status, Value};
-use crate::types::TypeBuffer;
+use crate::types::{Cause, TypeBuffer};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smelt_sml_core::{Label, Pat, PatKind, PrimType, Span, Type, Var};
@@ -60,7 +60,7 @@ impl Elaborator<'_> {
 
     #[inline]
     pub(super) fn require_pattern(&mut self, pat: Pat, expected: Expected) {
-        if let Err(clash) = self.types.unify(expected.ty, self.pats[pat].ty) {
+        if let Err(clash) = self.types.unify_for(Cause::Pat(pat), expected.ty, self.pats[pat].ty) {
             self.pattern_mismatch(pat, expected, clash);
         }
     }
@@ -82,7 +82,9 @@ impl Elaborator<'_> {
         if self.types.is_open(known.ty) {
             *expected = Some(Expected { why: Why::EarlierPattern(pat), ..known });
         }
+        let errors = self.reports.errors;
         self.require_pattern(pat, known);
+        self.drop_if_broken(expected, errors);
     }
 
     /// Checks the variables gathered since `start`. If the count of faults has moved on from `faults`,
@@ -179,7 +181,9 @@ impl Elaborator<'_> {
         for step in steps {
             let pat = match step {
                 Step::Operand([atom]) => self.pattern(atom),
-                Step::Operand([ast::Pat { kind: Syntax::Var { name, .. }, span }, arg]) => {
+                Step::Operand([ast::Pat { kind: Syntax::Var { name, .. }, span }, arg])
+                    if self.may_be_constructor(name) =>
+                {
                     let inner = self.pattern(arg);
                     self.constructor_pattern(name, Some(inner), span.to(arg.span))
                 }
@@ -199,6 +203,13 @@ impl Elaborator<'_> {
         }
         self.pats[stack[0]].span = span;
         stack[0]
+    }
+
+    /// Whether `name`, applied in a pattern, is a constructor or at least looks like one.
+    fn may_be_constructor(&mut self, name: &LongId) -> bool {
+        !name.path.is_empty()
+            || !name.last.name.starts_with(char::is_lowercase)
+            || !matches!(self.pattern_name(name.last), PatternName::Variable)
     }
 
     /// Gathers the variables of atoms that do not form a pattern.

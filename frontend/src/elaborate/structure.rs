@@ -64,7 +64,8 @@ impl<'a> Elaborator<'a> {
             StrExpKind::Name(name) => self.find_structure(&name.path, name.last),
             StrExpKind::Ascribe { exp, sig, opaque } => {
                 let (structure, signature) = (self.structure_expression(exp), self.signature(sig));
-                let occasion = Occasion { structure: exp.span, headline: self.headline_of(exp), functor: None };
+                let occasion =
+                    Occasion { structure: exp.span, headline: self.headline_of(exp), functor: None, hint: None };
                 Some(self.ascribe(structure, signature?, *opaque, occasion))
             }
             StrExpKind::Apply(functor, argument) => self.functor_application(*functor, argument),

@@ -119,15 +119,13 @@ impl Elaborator<'_> {
     fn settle_equality(&mut self, tycons: &[TyCon]) {
         let mut mentioned_by = vec![Vec::new(); tycons.len()];
         for (index, &tycon) in tycons.iter().enumerate().filter(|_| tycons.len() > 1) {
-            for arg in self.arguments(tycon) {
-                self.types.for_each_node(arg, self.types.tycons[tycons[0]].time, |_, _, kind| {
-                    if let Kind::Apply(other, _) = kind
-                        && let Ok(other) = tycons.binary_search(&other)
-                    {
-                        mentioned_by[other].push(index);
-                    }
-                });
-            }
+            self.types.for_each_node(&self.arguments(tycon), self.types.tycons[tycons[0]].time, |_, _, kind| {
+                if let Kind::Apply(other, _) = kind
+                    && let Ok(other) = tycons.binary_search(&other)
+                {
+                    mentioned_by[other].push(index);
+                }
+            });
         }
         let mut doubtful: Vec<_> = (0..tycons.len()).collect();
         while let Some(index) = doubtful.pop() {
@@ -145,13 +143,11 @@ impl Elaborator<'_> {
     fn capture_type_variables(&mut self, tycons: &[TyCon]) {
         let mut captured = IndexSet::<Type, FxBuildHasher>::default();
         let args: Vec<_> = tycons.iter().flat_map(|&tycon| self.arguments(tycon)).collect();
-        for arg in args {
-            self.types.for_each_node(arg, 0, |types, ty, kind| match kind {
-                Kind::Rigid { .. } if types.time(ty) != GENERIC => _ = captured.insert(ty),
-                Kind::Apply(other, _) => captured.extend(types.tycons[other].data.iter().flat_map(|data| &data.1)),
-                _ => {}
-            });
-        }
+        self.types.for_each_node(&args, 0, |types, ty, kind| match kind {
+            Kind::Rigid { .. } if types.time(ty) != GENERIC => _ = captured.insert(ty),
+            Kind::Apply(other, _) => captured.extend(types.tycons[other].data.iter().flat_map(|data| &data.1)),
+            _ => {}
+        });
         for &tycon in tycons {
             if let Some(data) = &mut self.types.tycons[tycon].data {
                 data.1 = captured.iter().copied().collect();

@@ -18,6 +18,8 @@ pub(super) struct Frame {
     /// The scope before it, and the length of [`Elaborator::bound`].
     scope: Mark,
     pub first_bound: usize,
+    /// The numbers of expressions, patterns and matches before it.
+    counts: [usize; 3],
 }
 
 /// A binding that is not recursive.
@@ -30,7 +32,9 @@ struct Binding {
 impl<'a> Elaborator<'a> {
     /// Starts a value declaration, and brings the type variables that it scopes into scope.
     pub(super) fn enter_value(&mut self, explicit: &[Ident], phrase: Scoped) -> Frame {
-        let frame = Frame { start: self.types.tick(), scope: self.scope.mark(), first_bound: self.bound.len() };
+        let counts = [self.exps.len(), self.pats.len(), self.sites.len()];
+        let frame = Frame { start: self.types.tick(), scope: self.scope.mark(), first_bound: self.bound.len(), counts };
+        self.context.doubts.is_tainted &= self.context.depth > 0;
         self.context.depth += 1;
         self.scope_type_variables(explicit, phrase);
         frame
@@ -45,6 +49,13 @@ impl<'a> Elaborator<'a> {
             self.bind_variable(self.bound[index].name, self.bound[index].var);
         }
         self.bound.truncate(frame.first_bound);
+        if self.context.depth == 0 && self.context.doubts.is_tainted {
+            let [exps, pats, sites] = frame.counts;
+            let (exps, pats) = (self.exps.values().skip(exps), self.pats.values().skip(pats));
+            self.context.doubts.types.extend(exps.map(|exp| exp.ty).chain(pats.map(|pat| pat.ty)));
+            // Its patterns may be the mistake, so warnings about them would mislead.
+            self.sites.truncate(sites);
+        }
     }
 
     pub(super) fn val_declaration(
@@ -73,7 +84,10 @@ impl<'a> Elaborator<'a> {
     fn plain_binding(&mut self, ValBind { pat, exp }: &'a ValBind) -> Binding {
         let (start, faults) = (self.bound.len(), self.reports.faults);
         let span = pat.span;
-        let (pat, exp) = if let ast::PatKind::Typed(_, annotation) = &pat.kind {
+        let (pat, exp) = if let Some(name) = self.function_in_val(pat) {
+            self.pattern_variable(name, self.types.error);
+            (self.faulty_pat(span), self.unread_exp(exp.span))
+        } else if let ast::PatKind::Typed(_, annotation) = &pat.kind {
             let pat = self.pattern(pat);
             self.finish_binding(pat, start, faults, span);
             (pat, self.check(exp, self.pats[pat].ty, Why::Annotation(annotation.span)))

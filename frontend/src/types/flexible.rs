@@ -66,20 +66,14 @@ impl Types {
         Ok(())
     }
 
-    /// Makes an unknown or a flexible record stand for a reported error.
+    /// Makes an unknown or a flexible record, with its other instances, stand for a reported error.
     pub fn give_up_on(&mut self, ty: Type) {
         let ty = self.head(ty);
-        if let Kind::Unknown { .. } | Kind::Flexible { .. } = self.nodes[ty].kind {
-            self.nodes[ty].kind = Kind::Error;
-        }
-    }
-
-    /// Keeps the other instances of the flexible record `ty` from being reported too.
-    pub fn give_up_on_labels(&mut self, ty: Type) {
-        if let Kind::Flexible { spine: Some(spine), .. } = self.kind(ty) {
+        if let Kind::Flexible { spine: Some(spine), .. } = self.nodes[ty].kind {
             let spine = self.spine_root(spine);
             self.spines[spine] = SpineState::Reported;
         }
+        self.nodes[ty].kind = Kind::Error;
     }
 
     /// Unifies two records, of which one or both are flexible.

@@ -9,6 +9,7 @@
 //! - a variable cannot occur in a node that is older than it;
 //! - a type constructor escapes its scope if an older variable is bound to it.
 
+mod cause;
 mod export;
 mod flexible;
 mod scheme;
@@ -16,12 +17,14 @@ mod substitute;
 mod tycon;
 mod unify;
 
+pub use cause::Cause;
 pub use flexible::Unresolved;
 pub use scheme::Generalised;
 pub use substitute::{Generative, Subst};
 pub use tycon::{Def, Equality, Owner, Path, TyConData};
 pub use unify::Clash;
 
+use cause::PackedCause;
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -146,6 +149,7 @@ struct Node {
     /// The last walk that came here, and what it made of the node.
     walk: u32,
     image: Type,
+    cause: PackedCause,
 }
 
 const _: () = assert!(size_of::<Node>() <= 40, "a large program makes millions");
@@ -169,6 +173,8 @@ pub struct Types {
     trail: Vec<unify::Change>,
     /// How many pairs the last unification has compared.
     steps: u32,
+    /// Why it was made.
+    cause: PackedCause,
     clock: Time,
     walks: u32,
     pub error: Type,
@@ -193,6 +199,7 @@ impl Types {
             flexible: Vec::new(),
             trail: Vec::new(),
             steps: 0,
+            cause: PackedCause::NONE,
             clock: 0,
             walks: 0,
             error: first,
@@ -214,7 +221,7 @@ impl Types {
     }
 
     fn node(&mut self, kind: Kind, time: Time) -> Type {
-        self.nodes.push(Node { kind, time, walk: 0, image: Type::from_u32(0) })
+        self.nodes.push(Node { kind, time, walk: 0, image: Type::from_u32(0), cause: PackedCause::NONE })
     }
 
     fn start_walk(&mut self) -> u32 {
@@ -389,10 +396,10 @@ impl Types {
         Some((prim, self.list(args).first().copied()))
     }
 
-    /// Calls `visit` once on each node under `ty` that is no older than `since`.
-    pub fn for_each_node(&mut self, ty: Type, since: Time, mut visit: impl FnMut(&Self, Type, Kind)) {
+    /// Calls `visit` once on each node under `roots` that is no older than `since`.
+    pub fn for_each_node(&mut self, roots: &[Type], since: Time, mut visit: impl FnMut(&Self, Type, Kind)) {
         let walk = self.start_walk();
-        let mut stack = TypeBuffer::from_slice(&[ty]);
+        let mut stack = TypeBuffer::from_slice(roots);
         while let Some(ty) = stack.pop() {
             let ty = self.head(ty);
             if self.nodes[ty].time >= since && self.first_visit(ty, walk) {

@@ -146,7 +146,7 @@ impl Types {
     pub fn alias(&mut self, params: List, body: Type, named: bool) -> Def {
         let mut used = 0;
         if named && params.len() > 0 {
-            self.for_each_node(body, GENERIC, |_, _, kind| used += usize::from(matches!(kind, Kind::Rigid { .. })));
+            self.for_each_node(&[body], GENERIC, |_, _, kind| used += usize::from(matches!(kind, Kind::Rigid { .. })));
         }
         Def::Alias { body, named: named && used == params.len() }
     }

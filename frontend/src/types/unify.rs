@@ -3,6 +3,7 @@
 //! A failure leaves the types as they stood at the clash, which is how a message shows them best;
 //! [`Types::undo`] then restores them.
 
+use super::cause::{Cause, PackedCause};
 use super::flexible::{Spine, SpineState};
 use super::{Class, Equality, Kind, List, Time, Types};
 use smelt_sml_core::{PrimType, TyCon, Type};
@@ -35,6 +36,17 @@ pub(super) enum Change {
 
 impl Types {
     pub fn unify(&mut self, a: Type, b: Type) -> Result<(), Clash> {
+        self.start_unifying(a, b, PackedCause::NONE)
+    }
+
+    #[inline]
+    pub fn unify_for(&mut self, cause: Cause, a: Type, b: Type) -> Result<(), Clash> {
+        self.start_unifying(a, b, PackedCause::new(cause))
+    }
+
+    #[inline]
+    fn start_unifying(&mut self, a: Type, b: Type, cause: PackedCause) -> Result<(), Clash> {
+        self.cause = cause;
         self.trail.clear();
         self.steps = 0;
         self.unify_parts(a, b)
@@ -123,15 +135,18 @@ impl Types {
     /// Links the younger unknown to the older, which takes on the constraints of both.
     fn merge_unknowns(&mut self, a: Type, b: Type, differ: Clash) -> Result<(), Clash> {
         let (old, young) = if (self.nodes[a].time, a) <= (self.nodes[b].time, b) { (a, b) } else { (b, a) };
-        if let (Kind::Unknown { equality, class }, Kind::Unknown { equality: also_equality, class: also }) =
+        if let (Kind::Unknown { equality, class: own }, Kind::Unknown { equality: also_equality, class: also }) =
             (self.nodes[old].kind, self.nodes[young].kind)
         {
-            let class = class.and(also);
+            let class = own.and(also);
             if class == Class::NONE {
                 return Err(differ);
             }
             if class == Class::REAL && (equality || also_equality) {
                 return Err(Clash::Equality(if also == Class::REAL { young } else { old }));
+            }
+            if class != own {
+                self.note_cause(old, young);
             }
             let equality = equality || also_equality;
             self.set(old, Kind::Unknown { equality, class: if equality { without_real(class) } else { class } });
@@ -148,6 +163,10 @@ impl Types {
             return Err(differ);
         }
         self.lower(ty, unknown, self.nodes[unknown].time)?;
+        // A literal's kind of type is its own, wherever it gets its width.
+        if !class.is_single() {
+            self.note_cause(unknown, ty);
+        }
         self.set(unknown, Kind::Link(self.follow(ty)));
         Ok(())
     }

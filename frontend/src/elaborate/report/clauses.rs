@@ -66,7 +66,7 @@ impl Elaborator<'_> {
         );
         let hint = match (self.pattern_name(other), nearest(&wrong, [name])) {
             (PatternName::Constructor(..), _) => {
-                format!("every clause starts with the function's name: `{name} ({wrong} ...)`")
+                format!("every clause starts with the function's name: put `{name}` before the pattern")
             }
             (_, Some(_)) => format!("did you mean `{name}`?"),
             (_, None) => "to start another function, write `and` or `fun` in place of `|`".into(),
@@ -106,6 +106,29 @@ impl Elaborator<'_> {
             && self.find_value(name).is_some_and(|(value, _)| self.types.as_arrow(value.scheme).is_some())
     }
 
+    /// Reports `val name params = ...`, and gives the name.
+    pub(in crate::elaborate) fn function_in_val(&mut self, pat: &ast::Pat) -> Option<Ident> {
+        let atoms = match &pat.kind {
+            PatKind::Typed(inner, _) => return self.function_in_val(inner),
+            PatKind::Flat(atoms) if atoms[0].span.start == pat.span.start => atoms,
+            _ => return None,
+        };
+        let PatKind::Var { name, .. } = &atoms[0].kind else { return None };
+        if !name.last.name.starts_with(char::is_lowercase)
+            || self.is_constructor(&atoms[0])
+            || atoms.iter().any(|atom| self.as_operator(atom).is_some())
+        {
+            return None;
+        }
+        let error = Diagnostic::error(code::NOT_A_CONSTRUCTOR, "a `val` cannot have parameters");
+        let hint =
+            format!("to define a function, write `fun` in place of `val`: `fun {} = ...`", self.excerpt(pat.span));
+        self.report(
+            error.label(pat.span, format!("this reads as a pattern, but `{name}` is not a constructor")).hint(hint),
+        );
+        Some(name.last)
+    }
+
     /// Atoms side by side that are not a constructor and its one argument.
     pub(in crate::elaborate) fn misapplied_pattern(&mut self, atoms: &[ast::Pat]) {
         if atoms.iter().any(|atom| matches!(atom.kind, PatKind::Error)) {
@@ -119,11 +142,12 @@ impl Elaborator<'_> {
                 .label(span, format!("`{head}` is given {}", args.len()))
                 .hint(format!("write `{head} ({})`", args.join(separator)))
         } else {
-            let hint = if self.is_start_of_val(span) {
-                "to define a function, write `fun` in place of `val`"
-            } else {
-                "separate the parts of a tuple with commas; `fn` takes one parameter"
-            };
+            let is_lambda = self.sources[span.file].text[..span.start as usize].trim_ascii_end().ends_with(b"fn");
+            let hint = match nearest(&head, self.visible_constructors(None)) {
+    Some(similar) => format!("did you mean `{similar}`?"),
+    None if is_lambda => "`fn` takes one parameter: write `fn a => fn b => ...`, or `fn (a, b) => ...`".into(),
+    None => "separate the parts of a tuple with commas; to call a function, bind a variable and test it with `if`".into(),
+};
             Diagnostic::error(code::NOT_A_CONSTRUCTOR, format!("`{head}` is not a constructor"))
                 .label(atoms[0].span, "only a constructor can be applied in a pattern")
                 .hint(hint)

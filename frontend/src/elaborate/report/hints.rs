@@ -1,12 +1,13 @@
 //! The likely fix for a type error: each function here knows one family of everyday slips.
 
 use super::mismatch::{Call, Fault, Why};
-use super::show::class_name;
+use super::show::{class_name, has_named_fields};
 use crate::diagnostic::Diagnostic;
 use crate::elaborate::Elaborator;
 use crate::elaborate::overloading::NUMBER;
-use crate::types::{Clash, Class, Def, Kind};
-use smelt_sml_core::{Exp, ExpKind, Label, PrimType, Span, Type, Var};
+use crate::types::{Clash, Class, Def, Kind, TyConData};
+use smelt_sml_core::{Exp, ExpKind, Label, PrimType, Span, TyCon, Type, Var};
+use smelt_sml_syntax::ast;
 
 /// A function of the Basis from the first kind of type to the second.
 const CONVERSIONS: [(Class, Class, &str); 12] = [
@@ -58,6 +59,14 @@ impl Elaborator<'_> {
         if text.contains(' ') && !text.starts_with(['(', '[', '{', '"']) { format!("({text})") } else { text }
     }
 
+    /// The text of `exp` without the parentheses that made it an argument.
+    fn bare_text(&self, exp: &ast::Exp) -> String {
+        match &exp.kind {
+            ast::ExpKind::Flat(atoms) => self.excerpt(atoms[0].span.to(atoms[atoms.len() - 1].span)),
+            _ => self.excerpt(exp.span),
+        }
+    }
+
     fn restricted(&self, exp: Exp) -> Option<(Exp, Var, Span)> {
         let ExpKind::Var(var) = self.exps[exp].kind else { return None };
         Some((exp, var, *self.reports.restricted.get(&var)?))
@@ -70,7 +79,12 @@ impl Elaborator<'_> {
         let Some(first) = self.exps.iter().find(is_earlier_use).map(|(_, node)| node.span) else { return error };
         let name = self.vars[var].name;
         let hint = self.value_restriction_hint(var, definition);
-        self.with_label(error, first, "its type may have been fixed by this use")
+        let error = if error.labels.iter().any(|label| label.message.contains("inferred")) {
+            error
+        } else {
+            self.with_label(error, first, "it is also used here")
+        };
+        error
             .note(format!(
                 "`{name}` is not polymorphic, because it is the result of a computation (the value restriction)"
             ))
@@ -124,6 +138,25 @@ impl Elaborator<'_> {
 
     /// Explains an opaque type, an explicit type variable or an overloaded type among the parts that clash.
     fn abstraction_note(&mut self, mut error: Diagnostic, expected: Type, found: Type) -> (Diagnostic, Option<String>) {
+        if let (Kind::Apply(a, _), Kind::Apply(b, _)) = (self.types.kind(expected), self.types.kind(found)) {
+            let is_parameter = |tycon: TyCon| {
+                matches!(self.types.tycons[tycon], TyConData { def: Def::Abstract, sample: None, owner: Some(_), .. })
+            };
+            if is_parameter(a) && is_parameter(b) {
+                let [a, b] = [a, b].map(|tycon| self.tycon_name(tycon));
+                return (
+                    error,
+                    Some(format!("if they must be the same, add `sharing type {a} = {b}` to the functor's parameter")),
+                );
+            }
+            if self.types.tycons[a]
+                .span
+                .is_some_and(|span| !self.sources[span.file].built_in && Some(span) == self.types.tycons[b].span)
+            {
+                error =
+                    error.note("each functor application, and each `:>`, makes new types from the same declaration");
+            }
+        }
         for (ty, other) in [(found, expected), (expected, found)] {
             match self.types.kind(ty) {
                 Kind::Apply(tycon, _) if matches!(self.types.tycons[tycon].def, Def::Opaque(_)) => {
@@ -184,7 +217,9 @@ impl Elaborator<'_> {
             "-" if is_left && self.types.as_arrow(left).is_some() && operator.end == right_span.start => {
                 format!("a negative number is written with a tilde: `~{}`", self.excerpt(right_span))
             }
-            "+" if self.is_of_class(fault.found, Class::STRING) && is_left => "strings are joined with `^`".into(),
+            "+" if is_left && self.is_of_class(left, Class::STRING) && self.fits(left, right) => {
+                "strings are joined with `^`".into()
+            }
             "+" | "^" if is_list(self, left) && is_list(self, right) => "lists are joined with `@`".into(),
             "@" if self.is_of_class(fault.found, Class::STRING) && !is_list(self, left) && !is_list(self, right) => {
                 "strings are joined with `^`".into()
@@ -233,7 +268,8 @@ impl Elaborator<'_> {
         (fault.exp == Some(left)
             && is_plain_call
             && self.fits(fault.expected, self.exps[argument].ty)
-            && !self.is_of_class(fault.found, NUMBER))
+            && !self.is_of_class(fault.found, NUMBER)
+            && self.types.as_arrow(fault.found).is_none())
         .then(|| {
             let inside = self.excerpt(argument_span.to(self.exps[right].span));
             format!(
@@ -278,7 +314,7 @@ impl Elaborator<'_> {
         let given = self.types.components(found).map(<[_]>::to_vec).unwrap_or_default();
         if wanted.len() == call.later as usize + 1 && self.fits(wanted[0], found) {
             let arguments = self.reports.arguments.iter().skip(call.position as usize);
-            let parts: Vec<_> = arguments.map(|argument| self.excerpt(argument.span)).collect();
+            let parts: Vec<_> = arguments.map(|argument| self.bare_text(argument)).collect();
             return Some(format!(
                 "{callee} takes one tuple, not separate arguments: write `{function} ({})`",
                 parts.join(", ")
@@ -377,6 +413,10 @@ impl Elaborator<'_> {
             && matches!(fault.why, Why::Branch(_) | Why::Handled(_) | Why::Do)
         {
             "to throw a result away, pass it to `ignore`".into()
+        } else if matches!(fault.why, Why::Raised) && self.is_of_class(found, Class::STRING) {
+            format!("to raise a message, write `raise Fail {text}`")
+        } else if has_named_fields(&self.types, expected) && self.types.components(found).is_some() {
+            "a record is written with its labels, as in `{name = value, ...}`".into()
         } else if self.is_of_class(expected, Class::STRING) && self.fits(found, self.prelude.bool) {
             "`Bool.toString` turns a `bool` into a `string`".into()
         } else {

@@ -1,12 +1,11 @@
 //! Type errors in expressions and patterns: what was found, what was expected, and why.
 
-use super::show::{Names, Shown, has_named_fields};
-use super::spelling::nearest;
-use super::{code, count, listing};
+use super::show::{Names, Shown};
+use super::{code, count};
 use crate::diagnostic::Diagnostic;
 use crate::elaborate::Elaborator;
-use crate::elaborate::names::ShownLabel;
-use crate::types::{Clash, Class, Kind, Unresolved};
+
+use crate::types::{Clash, Class, Kind};
 use smelt_sml_core::{Exp, ExpKind, Label, Pat, PatKind, Span, Type};
 use smelt_sml_syntax::ast::Ident;
 
@@ -78,6 +77,7 @@ impl Elaborator<'_> {
     /// Reports a unification that has just failed, and takes it back.
     #[cold]
     pub(in crate::elaborate) fn expression_mismatch(&mut self, exp: Exp, expected: Expected, clash: Clash) {
+        self.reports.broken = Some(expected.ty);
         let node = &self.exps[exp];
         let mut fault = Fault {
             exp: Some(exp),
@@ -108,6 +108,7 @@ impl Elaborator<'_> {
 
     #[cold]
     pub(in crate::elaborate) fn pattern_mismatch(&mut self, mut pat: Pat, expected: Expected, clash: Clash) {
+        self.reports.broken = Some(expected.ty);
         let node = &self.pats[pat];
         let mut fault = Fault {
             exp: None,
@@ -159,11 +160,8 @@ impl Elaborator<'_> {
         }
         let shown = self.show_pair(&mut names, fault.expected, fault.found);
         let error = match fault.clash {
-            Clash::Labels(expected, found)
-                if [expected, found].iter().any(|&ty| has_named_fields(&self.types, ty))
-                    && self.types.head(fault.found) == self.types.head(found) =>
-            {
-                self.wrong_fields(&fault, &shown, is_pattern)
+            Clash::Labels(_, found) if self.is_about_fields(&fault, found) => {
+                return self.wrong_fields(&fault, &shown, names, is_pattern);
             }
             Clash::Shape(..) | Clash::Labels(..) => {
                 contrast(Diagnostic::error(code::MISMATCH, self.headline(&fault, is_pattern)), &fault, &shown)
@@ -189,7 +187,7 @@ impl Elaborator<'_> {
     }
 
     /// Stops checking the uses of a variable whose own definition may be the mistake.
-    fn blame(&mut self, fault: &Fault) {
+    pub(super) fn blame(&mut self, fault: &Fault) {
         let callee = if let Why::Argument(call) = fault.why { Some(call.head) } else { None };
         for (exp, is_callee) in [(fault.exp, false), (callee, true)] {
             if let Some(&ExpKind::Var(var)) = exp.map(|exp| &self.exps[exp].kind)
@@ -233,32 +231,8 @@ impl Elaborator<'_> {
         }
     }
 
-    /// Points at where the expectation of the type `expected` came from.
-    fn with_origin(&mut self, error: Diagnostic, fault: &Fault, names: &mut Names, expected: &str) -> Diagnostic {
-        let mut typed = |this: &mut Self, what: &str, span: Span, ty: Type| {
-            let shown = if fault.field.is_some() { this.show_with(names, ty, None).text } else { expected.into() };
-            (span, format!("{what} has type `{shown}`"))
-        };
-        let (span, message) = match fault.why {
-            Why::Annotation(span) => (span, "expected because of this type".into()),
-            Why::Branch(first) | Why::Element(first) | Why::Handled(first) | Why::Subject(first) => {
-                let first = self.result_of(first);
-                typed(self, "this", self.exps[first].span, self.exps[first].ty)
-            }
-            Why::EarlierPattern(first) | Why::Bound(first) => {
-                typed(self, "this pattern", self.pats[first].span, self.pats[first].ty)
-            }
-            Why::Applied(argument) => (self.exps[argument].span, "it is applied to this".into()),
-            Why::Recursive(name) => (name.span, format!("its recursive uses need `{expected}`")),
-            Why::Constructed { name, declared } => (declared, format!("`{}` is declared here", self.excerpt(name))),
-            Why::Argument(call) => return self.with_callee(error, fault, call, names, expected),
-            Why::Condition(_) | Why::Operand(_) | Why::Raised | Why::Caught | Why::Do => return error,
-        };
-        self.with_label(error, span, message)
-    }
-
     /// The part of `exp` that gives it its value.
-    fn result_of(&self, mut exp: Exp) -> Exp {
+    pub(super) fn result_of(&self, mut exp: Exp) -> Exp {
         loop {
             exp = match &self.exps[exp].kind {
                 ExpKind::Let(_, body) => *body,
@@ -266,80 +240,6 @@ impl Elaborator<'_> {
                 _ => return exp,
             };
         }
-    }
-
-    fn with_callee(
-        &mut self,
-        error: Diagnostic,
-        fault: &Fault,
-        call: Call,
-        names: &mut Names,
-        expected: &str,
-    ) -> Diagnostic {
-        let (head, head_type) = (self.exps[call.head].span, self.exps[call.head].ty);
-        if let (true, Some((Some(pair), Label::Number(2)))) = (call.infix, fault.field)
-            && let Some([left, right]) =
-                self.types.as_arrow(head_type).and_then(|(param, _)| self.types.components(param))
-            && left == right
-            && matches!(self.exps[call.head].kind, ExpKind::Prim(_) | ExpKind::Fn(_))
-            && let ExpKind::Record(operands) = &self.exps[pair].kind
-            && operands[1].1 == fault.exp.unwrap_or(pair)
-        {
-            let message = format!("this is `{expected}`, and both operands must have the same type");
-            return error.label(self.exps[operands[0].1].span, message);
-        }
-        names.culprit = None;
-        let shown = self.show_with(names, head_type, None).text;
-        let error = self.with_label(error, head, format!("this has type `{shown}`"));
-        match self.reports.declaration_of(call.head) {
-            Some(span) => self.with_label(error, span, format!("{} is declared here", self.callee(call))),
-            None => error,
-        }
-    }
-
-    fn wrong_fields(&mut self, fault: &Fault, shown: &[Shown; 2], is_pattern: bool) -> Diagnostic {
-        let labels = |ty| self.types.fields(ty).map_or(&[][..], |(labels, _)| labels);
-        let closed = |ty| {
-            if let Kind::Record(row, _) = self.types.kind(ty) {
-                Some(self.types.labels(row))
-            } else {
-                self.types.fixed_labels(ty)
-            }
-        };
-        let beyond = |a, b| -> Vec<String> {
-            let absent = |label: &&Label| closed(b).is_some_and(|labels| !labels.contains(label));
-            closed(a).unwrap_or(labels(a)).iter().filter(absent).map(|&label| ShownLabel(label).to_string()).collect()
-        };
-        let (missing, extra) = (beyond(fault.expected, fault.found), beyond(fault.found, fault.expected));
-        let fields = |labels: &[String]| {
-            format!("{} {}", if labels.len() == 1 { "field" } else { "fields" }, listing(labels, "and"))
-        };
-        let noun = if is_pattern { "pattern" } else { "record" };
-        let headline = match (&missing[..], &extra[..]) {
-            ([], _) => format!("this {noun} should not have the {}", fields(&extra)),
-            (_, []) => format!("this {noun} lacks the {}", fields(&missing)),
-            _ => format!("this {noun} has the {} in place of {}", fields(&extra), listing(&missing, "and")),
-        };
-        let mut error = contrast(Diagnostic::error(code::RECORD_FIELDS, headline), fault, shown);
-        // A selector or a pattern is what is misspelt, if there is one; otherwise the record is.
-        let is_selected =
-            matches!(self.types.kind(fault.expected), Kind::Flexible { .. }) || matches!(fault.why, Why::Bound(_));
-        let (wrong, right) =
-            if is_selected { (&missing, labels(fault.found)) } else { (&extra, labels(fault.expected)) };
-        let candidates: Vec<_> = right.iter().map(|&label| ShownLabel(label).to_string()).collect();
-        for (wrong, similar) in wrong.iter().filter_map(|wrong| Some((wrong, nearest(wrong, &candidates)?))).take(3) {
-            error = error.hint(format!("did you mean `{similar}` for `{wrong}`?"));
-        }
-        let is_short =
-            if is_pattern { extra.is_empty() } else { missing.is_empty() && matches!(fault.why, Why::Bound(_)) };
-        if is_short {
-            error = error.hint("to ignore the other fields, end the pattern with `...`");
-        }
-        if [fault.expected, fault.found].iter().any(|&ty| self.types.fixed_labels(ty).is_some()) {
-            error = error
-                .note("a function that uses `#label` or `...` takes one set of fields, which an earlier use has fixed");
-        }
-        error
     }
 
     fn lacks_equality(&mut self, fault: &Fault, part: Type, names: &mut Names, found: &Shown) -> Diagnostic {
@@ -393,7 +293,7 @@ impl Elaborator<'_> {
             let given = (call.position + call.later + 1) as usize;
             let headline =
                 format!("{callee} takes {}, but is given {given}", count(call.position as usize, "argument"));
-            let label = format!("this has type `{}`", self.show(head_type));
+            let label = format!("{callee} has type `{}`", self.show(head_type));
             Diagnostic::error(code::NOT_A_FUNCTION, headline)
                 .label(extra.to(call.span), "one too many")
                 .label(span, label)
@@ -408,47 +308,8 @@ impl Elaborator<'_> {
         };
         let error =
             self.with_label(error, self.reports.declaration_of(call.head).unwrap_or(span), "it is declared here");
-        let hint = self.surplus_argument_hint(call, argument);
+        let hint = self.surplus_argument_hint(call, argument).filter(|_| !is_constructor || call.position > 0);
         self.report(hint.into_iter().fold(error, Diagnostic::hint));
-    }
-
-    pub(in crate::elaborate) fn unresolved_record(&mut self, ty: Type, span: Span, why: Unresolved) {
-        if self.context.tainted {
-            return self.note_error();
-        }
-        let shown = self.show(ty);
-        let error = match why {
-            Unresolved::Lacks(label) => {
-                Diagnostic::error(code::RECORD_FIELDS, format!("this record has no field `{}`", ShownLabel(label)))
-                    .label(span, format!("this needs `{shown}`"))
-                    .note("a function that uses `#label` or `...` takes one set of fields, which another use has fixed")
-            }
-            Unresolved::Unknown => {
-                let (noun, hint) = if has_named_fields(&self.types, ty) {
-                    (
-                        "which fields this record has",
-                        match self.record_type_like(ty) {
-                            Some(name) => format!("write its type where it is bound, as in `(r : {name})`"),
-                            None => format!(
-                                "write its whole type where it is bound, as in `(r : {shown})` with the `...` filled in"
-                            ),
-                        },
-                    )
-                } else {
-                    (
-                        "how many components this tuple has",
-                        "take it apart with a pattern such as `(a, b)`, or write its type".into(),
-                    )
-                };
-                Diagnostic::error(code::UNRESOLVED_RECORD, format!("nothing tells {noun}"))
-                    .label(span, format!("all that is known is `{shown}`"))
-                    .hint(hint)
-            }
-        };
-        self.report(error);
-        // Only the records that share its labels follow from this error.
-        self.context.tainted = false;
-        self.types.give_up_on_labels(ty);
     }
 
     /// Whether `ty` is, or must be, of a primitive type of `class`.
@@ -464,12 +325,12 @@ impl Elaborator<'_> {
 }
 
 /// Labels the fault with the two types, and sets them one above the other if they differ only in part.
-fn contrast(error: Diagnostic, fault: &Fault, [expected, found]: &[Shown; 2]) -> Diagnostic {
+pub(super) fn contrast(error: Diagnostic, fault: &Fault, [expected, found]: &[Shown; 2]) -> Diagnostic {
     let is_long = expected.text.len() + found.text.len() > 44;
     if !is_long && !expected.is_partly_marked() && !found.is_partly_marked() {
         return error.label(fault.span, format!("expected `{}`, found `{}`", expected.text, found.text));
     }
-    let label = if is_long { String::new() } else { format!("this has type `{}`", found.text) };
+    let label = if found.text.len() > 44 { String::new() } else { format!("this has type `{}`", found.text) };
     error.label(fault.span, label).note(format!(
         "{}\n{}",
         expected.underlined("expected: "),

@@ -6,6 +6,8 @@ mod clauses;
 pub(super) mod code;
 mod hints;
 mod mismatch;
+mod origin;
+mod records;
 mod show;
 mod show_basis;
 mod signatures;
@@ -22,7 +24,7 @@ use super::Elaborator;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::env::{Identity, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smelt_sml_core::{Exp, Span, Var};
+use smelt_sml_core::{Exp, Span, Type, Var};
 use smelt_sml_syntax::ast;
 use std::fmt::Display;
 
@@ -39,7 +41,10 @@ pub(super) struct Reports<'a> {
     pub too_large: bool,
     /// Where to look for a name that is used before its declaration.
     pub upcoming: Upcoming<'a>,
+    pub rest_of_file: &'a [ast::TopDec],
     reported: FxHashSet<(Code, Option<Span>)>,
+    /// The type that the last mismatch expected.
+    broken: Option<Type>,
     /// Missing names that have been reported.
     excused: FxHashSet<Key>,
     /// Variables whose inferred type has clashed with a use, and so may be the mistake.
@@ -101,7 +106,19 @@ impl Elaborator<'_> {
     fn note_error(&mut self) {
         self.reports.errors += 1;
         self.reports.faults += 1;
-        self.context.tainted = true;
+        self.context.doubts.is_tainted = true;
+    }
+
+    /// Stops expecting a type of further alternatives once one has failed it, as the expectation itself
+    /// may be the mistake. `errors` is the count before that one was checked.
+    #[inline]
+    pub(super) fn drop_if_broken(&self, expected: &mut Option<Expected>, errors: u32) {
+        if self.reports.errors > errors
+            && let Some(expected) = expected
+            && self.reports.broken == Some(expected.ty)
+        {
+            expected.ty = self.types.error;
+        }
     }
 
     /// Adds a label, unless it would point into the Basis from the user's code.
@@ -147,6 +164,20 @@ pub(super) fn count(number: usize, noun: &str) -> String {
         1 => format!("1 {noun}"),
         _ => format!("{number} {noun}s"),
     }
+}
+
+/// All of `names`, in lines that fit a terminal.
+fn in_lines(names: &[impl AsRef<str>]) -> String {
+    let (mut text, mut column) = (String::new(), 0);
+    for name in names.iter().map(AsRef::as_ref) {
+        if column > 0 {
+            column = if column + name.len() > 70 { 0 } else { column };
+            text += if column == 0 { ",\n" } else { ", " };
+        }
+        text += name;
+        column += name.len() + 2;
+    }
+    text
 }
 
 /// "`a`", "`a` and `b`", "`a`, `b` and `c`", with the tail of a long list only counted.

@@ -133,7 +133,7 @@ impl<'a> Elaborator<'a> {
     }
 
     fn reserve_names(&mut self, names: &mut Names, ty: Type) {
-        self.types.for_each_node(ty, 0, |_, _, kind| {
+        self.types.for_each_node(&[ty], 0, |_, _, kind| {
             if let Kind::Rigid { name: Some(name), .. } = kind {
                 names.taken.push(name.trim_start_matches('\'').into());
             }
@@ -153,10 +153,7 @@ impl<'a> Elaborator<'a> {
             |name: &str| name.contains('/') || names.tycons.values().any(|other| *other == format!("{name}/2"));
         for (&tycon, name) in names.tycons.iter().filter(|(_, name)| has_namesake(name)) {
             diagnostic = match self.types.tycons[tycon].span.filter(|span| !self.sources[span.file].built_in) {
-                Some(span) if diagnostic.labels.iter().any(|label| label.span == span) => {
-                    diagnostic.note("each functor application and each `:>` makes new types from the same declaration")
-                }
-                Some(span) => diagnostic.label(span, format!("`{name}` is declared here")),
+                Some(span) => self.with_label(diagnostic, span, format!("`{name}` is declared here")),
                 None => diagnostic.note(format!("`{name}` is the Basis's type")),
             };
         }

@@ -2,7 +2,7 @@
 
 use super::show::Names;
 use super::spelling::nearest;
-use super::{code, count, listing};
+use super::{code, count, in_lines, listing};
 use crate::diagnostic::Diagnostic;
 use crate::elaborate::Elaborator;
 use crate::elaborate::matching::Occasion;
@@ -36,6 +36,10 @@ impl Mismatch {
     fn name(&self) -> String {
         self.path.iter().chain([&self.key.name]).map(Symbol::as_str).collect::<Vec<_>>().join(".")
     }
+}
+
+fn is_within(inner: Span, outer: Span) -> bool {
+    inner.file == outer.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 impl Elaborator<'_> {
@@ -72,20 +76,13 @@ impl Elaborator<'_> {
         let mut error = Diagnostic::error(code::MISSING_FROM_STRUCTURE, headline).label(occasion.headline, "");
         if missing.len() > LABELLED {
             let all: Vec<_> = missing.iter().map(Mismatch::name).collect();
-            error = error.note(format!(
-                "all that is missing:\n{}",
-                all.chunks(LABELLED).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
-            ));
+            error = error.note(format!("all that is missing:\n{}", in_lines(&all)));
         }
         for mismatch in missing.iter().take(LABELLED) {
             let (MismatchKind::Missing { actual, wanted }, Key { space, name }) = (mismatch.kind, mismatch.key) else {
                 continue;
             };
-            error = self.with_label(
-                error,
-                mismatch.specified,
-                format!("the {} `{}` is specified here", space.noun(), mismatch.name()),
-            );
+            error = self.with_label(error, mismatch.specified, format!("`{}` is specified here", mismatch.name()));
             let (has, wants) = (self.structures.shape(actual), self.structures.shape(wanted));
             let spare = has.keys().filter(|key| key.space == space && !wants.contains_key(*key)).map(|key| key.name);
             if let Some(similar) = nearest(&name, spare) {
@@ -95,7 +92,7 @@ impl Elaborator<'_> {
                 error = self.with_label(error, hidden.span, "it is declared here, but an earlier signature hides it");
             }
         }
-        self.report(error);
+        self.report(occasion.hint.into_iter().fold(error, Diagnostic::hint));
     }
 
     fn wrong_member(&mut self, mismatch: &Mismatch, occasion: Occasion) -> Diagnostic {
@@ -109,6 +106,11 @@ impl Elaborator<'_> {
             }
             MismatchKind::Type(spec, actual) => {
                 let error = error(format!("the type `{name}` is not the one that {requirer} specifies"));
+                let error = self.locate(error, mismatch, occasion, "it is defined here");
+                let shared = self.types.tycons[spec].span.filter(|&span| is_within(span, occasion.structure));
+                let error = shared
+                    .into_iter()
+                    .fold(error, |error, span| self.with_label(error, span, "it must be the same as this type"));
                 let params = self.types.params(spec);
                 let [spec, actual] = [spec, actual].map(|tycon| {
                     let ty = self.types.apply(tycon, &params);
@@ -118,7 +120,7 @@ impl Elaborator<'_> {
                         ty
                     }
                 });
-                return self.side_by_side(self.locate(error, mismatch, occasion, "it is defined here"), spec, actual);
+                return self.side_by_side(error, spec, actual);
             }
             MismatchKind::Status(Status::Exception) => {
                 (error(format!("`{name}` is not an exception, as {requirer} specifies")), "it is defined here".into())
@@ -174,9 +176,7 @@ impl Elaborator<'_> {
 
     /// Labels the definition and the specification, and first the match itself if that is elsewhere.
     fn locate(&self, error: Diagnostic, mismatch: &Mismatch, occasion: Occasion, defined: &str) -> Diagnostic {
-        let is_inside = mismatch.defined.file == occasion.structure.file
-            && occasion.structure.range().contains(&(mismatch.defined.start as usize));
-        let error = if is_inside {
+        let error = if is_within(mismatch.defined, occasion.structure) {
             error.label(mismatch.defined, defined)
         } else {
             self.with_label(error.label(occasion.headline, "in this structure"), mismatch.defined, defined)
@@ -230,8 +230,11 @@ impl Elaborator<'_> {
     ) {
         let error =
             Diagnostic::error(code::REPEATED, format!("the {} `{}` is specified twice", key.space.noun(), key.name));
-        let is_inside = second.file == signature.file && signature.range().contains(&(second.start as usize));
-        let error = if is_inside { error } else { error.label(self.first_line(signature), "in this signature") };
+        let error = if is_within(second, signature) {
+            error
+        } else {
+            error.label(self.first_line(signature), "in this signature")
+        };
         let error = self.with_label(self.with_label(error, second, "again here"), first, "first here");
         self.report(
             error.hint("remove one; `where type` or `sharing` can say more about a type that is already specified"),

@@ -87,7 +87,7 @@ impl Elaborator<'_> {
     }
 
     fn means(&mut self, path: &[Symbol], tycon: TyCon) -> bool {
-        matches!(self.known_type(path), Some(Entry { item: Item::Type(found, _), .. }) if self.types.canonical(found) == self.types.canonical(tycon))
+        matches!(self.known_type(path), Some(Entry { item: Item::Type(found, _), .. }) if found == tycon || self.types.canonical(found) == tycon)
     }
 
     /// Finds `tycon` under its own `name` in a structure in scope, or in a substructure of one.

@@ -1,12 +1,12 @@
 //! Names that are not in scope, and what may have been meant by them.
 
 use super::spelling::nearest;
-use super::{code, listing};
+use super::{code, in_lines, listing};
 use crate::diagnostic::Diagnostic;
 use crate::elaborate::Elaborator;
 use crate::env::{Entry, Item, Key, Space, Status, Structure};
 use crate::types::Kind;
-use smelt_sml_core::{PrimType, Span, Symbol};
+use smelt_sml_core::{self as core, PrimType, Span, Symbol};
 use smelt_sml_syntax::ast::{self, DecKind, Ident, LongId, PatKind, StrDecKind, TopDecKind};
 
 /// The declaration in hand, and those after it.
@@ -87,7 +87,7 @@ impl<'a> Elaborator<'a> {
             return error.hint(*hint);
         }
         if let Some(hint) =
-            self.run_together(key).or_else(|| self.in_other_space(key)).or_else(|| self.in_export_list(key))
+            self.run_together(key).or_else(|| self.in_other_space(key, span)).or_else(|| self.in_export_list(key))
         {
             return error.hint(hint);
         }
@@ -95,6 +95,9 @@ impl<'a> Elaborator<'a> {
         let similar = nearest(&name, visible);
         let holders = self.holders_of(key);
         let mut error = error;
+        if let Some(earlier) = self.out_of_scope(key, span).filter(|_| similar.is_none() && holders.is_empty()) {
+            return error.label(earlier, "this one is visible only within its own rule, `let` or structure");
+        }
         if let Some(similar) = similar {
             error = error.hint(format!("did you mean `{similar}`?"));
         }
@@ -103,6 +106,14 @@ impl<'a> Elaborator<'a> {
             error = error.hint(format!("{} {names}?", if similar.is_some() { "or" } else { "did you mean" }));
         }
         error
+    }
+
+    /// The latest variable of this name that was bound before `span` in the same file.
+    fn out_of_scope(&self, key: Key, span: Span) -> Option<Span> {
+        let is_namesake =
+            |kind: &core::PatKind| matches!(kind, core::PatKind::Var(var) if self.vars[*var].name == key.name);
+        let earlier = self.pats.values().rev().filter(|pat| pat.span.file == span.file && pat.span.end <= span.start);
+        earlier.take(1000).find(|pat| key.space == Space::Value && is_namesake(&pat.kind)).map(|pat| pat.span)
     }
 
     /// Symbols that stand side by side make one name, as in `x:=~1` or `a+!r`.
@@ -114,10 +125,21 @@ impl<'a> Elaborator<'a> {
         Some(format!("symbols that touch form one name: write `{left} {right}`"))
     }
 
-    fn in_other_space(&self, Key { space, name }: Key) -> Option<String> {
+    fn in_other_space(&self, Key { space, name }: Key, span: Span) -> Option<String> {
         let spaces = [Space::Structure, Space::Functor, Space::Signature, Space::Type, Space::Value];
         let other = spaces.into_iter().find(|other| self.scope.peek(other.key(name)).is_some())?;
         let advice = match (space, other) {
+            (Space::Structure, Space::Value)
+                if self.text(Span { start: span.end, end: span.end + 1, ..span }) == "." =>
+            {
+                let after = self.sources[span.file].text[span.end as usize + 1..]
+                    .iter()
+                    .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_');
+                format!(
+                    ": a record's field is selected with `#{} {name}`",
+                    after.map(|&byte| char::from(byte)).collect::<String>()
+                )
+            }
             (Space::Structure, Space::Functor) => format!(": apply it first, as in `structure S = {name} (...)`"),
             (Space::Value | Space::Type, Space::Structure) => {
                 match self.scope.peek(space.key(name.to_lowercase().into())) {
@@ -193,7 +215,30 @@ impl<'a> Elaborator<'a> {
     }
 
     fn declared_later(&self, key: Key) -> Option<(Span, &'static str)> {
-        self.current_and_upcoming().into_iter().find_map(|dec| declares(dec, key))
+        let in_structure_level = |dec: &ast::StrDec| match &dec.kind {
+            StrDecKind::Structure(binds) if key.space == Space::Structure => {
+                binds.iter().map(|bind| bind.name).find(|name| name.name == key.name)
+            }
+            _ => None,
+        };
+        let at_top_level = |dec: &ast::TopDec| match (&dec.kind, key.space) {
+            (TopDecKind::Str(dec), _) => in_structure_level(dec),
+            (TopDecKind::Signature(binds), Space::Signature) => {
+                binds.iter().map(|bind| bind.name).find(|name| name.name == key.name)
+            }
+            (TopDecKind::Functor(binds), Space::Functor) => {
+                binds.iter().map(|bind| bind.name).find(|name| name.name == key.name)
+            }
+            _ => None,
+        };
+        let module = match self.reports.upcoming {
+            Upcoming::Structure(decs) => decs.iter().skip(1).find_map(in_structure_level),
+            _ => None,
+        };
+        let module = module.or_else(|| self.reports.rest_of_file.iter().skip(1).find_map(at_top_level));
+        module
+            .map(|name| (name.span, "module"))
+            .or_else(|| self.current_and_upcoming().into_iter().find_map(|dec| declares(dec, key)))
     }
 
     pub(in crate::elaborate) fn missing_member(
@@ -222,17 +267,18 @@ impl<'a> Elaborator<'a> {
         } else if let Some(similar) = nearest(&name.name, members.clone()) {
             error = error.hint(format!("did you mean `{prefix}{similar}`?"));
         } else {
-            let members: Vec<_> = members.collect();
+            let mut members: Vec<_> = members.map(|name| name.as_str()).collect();
+            members.sort_unstable();
             let holders = self.holders_of(key);
             if let Some(other) = self.structures.shape(holder).keys().find(|key| key.name == name.name) {
                 error = error.hint(format!("`{prefix}{}` is a {}", name.name, other.space.noun()));
-            } else if !holders.is_empty() {
+            } else if (1..=2).contains(&holders.len()) {
                 error = error.hint(format!(
                     "did you mean {}?",
-                    listing(holders.iter().take(4).map(|holder| format!("{holder}.{}", name.name)), "or")
+                    listing(holders.iter().map(|holder| format!("{holder}.{}", name.name)), "or")
                 ));
-            } else if !members.is_empty() {
-                error = error.note(format!("it has {}", listing(members, "and")));
+            } else if (1..=60).contains(&members.len()) {
+                error = error.note(format!("it has: {}", in_lines(&members)));
             }
         }
         self.report(error);
@@ -249,21 +295,14 @@ impl<'a> Elaborator<'a> {
         let hint = match (name.last.name.as_str(), nearest(&name.last.name, self.visible_constructors(None))) {
             ("@", _) => "to take a list apart, write `first :: rest`".into(),
             (_, Some(similar)) if name.path.is_empty() => format!("did you mean `{similar}`?"),
-            _ if is_applied && self.is_start_of_val(name.span()) => {
-                "to define a function, write `fun` in place of `val`".into()
-            }
+
             _ => "bind a variable here, and test it with `if`".into(),
         };
         self.report(error.hint(hint));
     }
 
-    /// Whether `span` comes right after the keyword `val`.
-    pub(super) fn is_start_of_val(&self, span: Span) -> bool {
-        self.sources[span.file].text[..span.start as usize].trim_ascii_end().ends_with(b"val")
-    }
-
     /// The constructors in scope that have this status, or either.
-    fn visible_constructors(&mut self, status: Option<Status>) -> Vec<Symbol> {
+    pub(super) fn visible_constructors(&mut self, status: Option<Status>) -> Vec<Symbol> {
         let is_candidate =
             |(key, _): &(Key, Entry)| key.space == Space::Value && key.name.starts_with(char::is_uppercase);
         let entries: Vec<_> = self.scope.visible().filter(is_candidate).collect();

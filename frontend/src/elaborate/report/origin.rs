@@ -1,0 +1,99 @@
+//! The second half of a type error: where the expectation, and the inferred types, came from.
+
+use super::mismatch::{Call, Fault, Why};
+use super::show::Names;
+use crate::diagnostic::Diagnostic;
+use crate::elaborate::Elaborator;
+use crate::types::{Cause, Clash, GENERIC};
+use smelt_sml_core::{ExpKind, Label, Span, Type};
+
+impl Elaborator<'_> {
+    /// `expected` is the expected type as the message shows it.
+    pub(super) fn with_origin(
+        &mut self,
+        error: Diagnostic,
+        fault: &Fault,
+        names: &mut Names,
+        expected: &str,
+    ) -> Diagnostic {
+        names.culprit = None;
+        let mut typed = |this: &mut Self, what: &str, span: Span, ty: Type| {
+            let shown = if fault.field.is_some() { this.show_with(names, ty, None).text } else { expected.into() };
+            Some((span, format!("{what} has type `{shown}`")))
+        };
+        let origin = match fault.why {
+            Why::Annotation(span) => Some((span, "expected because of this type".into())),
+            Why::Branch(first) | Why::Element(first) | Why::Handled(first) | Why::Subject(first) => {
+                let first = self.result_of(first);
+                typed(self, "this", self.exps[first].span, self.exps[first].ty)
+            }
+            Why::EarlierPattern(first) | Why::Bound(first) => {
+                typed(self, "this pattern", self.pats[first].span, self.pats[first].ty)
+            }
+            Why::Applied(argument) => Some((self.exps[argument].span, "it is applied to this".into())),
+            Why::Recursive(name) => Some((name.span, format!("its recursive uses need `{expected}`"))),
+            Why::Constructed { name, declared } => {
+                Some((declared, format!("`{}` is declared here", self.excerpt(name))))
+            }
+            Why::Argument(call) => self.callee_label(fault, call, names),
+            Why::Condition(_) | Why::Operand(_) | Why::Raised | Why::Caught | Why::Do => None,
+        };
+        let error = origin.into_iter().fold(error, |error, (span, message)| self.with_label(error, span, message));
+        let labels = error.labels.len();
+        let error = self.with_causes(error, fault, names);
+        match fault.why {
+            Why::Argument(call) if error.labels.len() == labels => match self.reports.declaration_of(call.head) {
+                Some(span) => self.with_label(error, span, format!("{} is declared here", self.callee(call))),
+                None => error,
+            },
+            _ => error,
+        }
+    }
+
+    /// The function and its type or, for a standard operator, the other operand if that is what matters.
+    fn callee_label(&mut self, fault: &Fault, call: Call, names: &mut Names) -> Option<(Span, String)> {
+        let is_standard = self.reports.declaration_of(call.head).is_none_or(|span| self.sources[span.file].built_in);
+        if !call.infix || !is_standard {
+            let shown = self.show_with(names, self.exps[call.head].ty, None).text;
+            return Some((self.exps[call.head].span, format!("{} has type `{shown}`", self.callee(call))));
+        }
+        let (Some(pair), Label::Number(2)) = fault.field? else { return None };
+        let ExpKind::Record(operands) = &self.exps[pair].kind else { return None };
+        let left = operands[0].1;
+        let consequence = match self.exps[call.head].kind {
+            ExpKind::Var(var) if self.types.time(self.vars[var].ty) != GENERIC => return None,
+            ExpKind::Prim(_) | ExpKind::Fn(_) => ", and both operands must have the same type",
+            _ => "",
+        };
+        let shown = self.show_with(names, self.exps[left].ty, None).text;
+        Some((self.exps[left].span, format!("this has type `{shown}`{consequence}")))
+    }
+
+    /// Points at the code elsewhere from which the clashing types were inferred.
+    fn with_causes(&mut self, mut error: Diagnostic, fault: &Fault, names: &mut Names) -> Diagnostic {
+        let (Clash::Shape(expected, found) | Clash::Labels(expected, found)) = fault.clash else { return error };
+        let here = if let Why::Argument(call) = fault.why { call.span } else { fault.span };
+        for candidates in [[expected, fault.expected], [found, fault.found]] {
+            let Some((ty, cause)) = candidates.into_iter().find_map(|ty| Some((ty, self.types.cause(ty)?))) else {
+                continue;
+            };
+            let shown = self.show_with(names, ty, None).text;
+            let span = match cause {
+                Cause::Exp(exp) => self.exps[self.result_of(exp)].span,
+                Cause::Pat(pat) => self.pats[pat].span,
+                Cause::Default if ty == expected => {
+                    error = error.note(format!(
+                        "where nothing tells the type of an operator such as `+`, it works on `{shown}` only"
+                    ));
+                    continue;
+                }
+                Cause::Default => continue,
+            };
+            let overlaps = |other: Span| other.file == span.file && other.start < span.end && span.start < other.end;
+            if !overlaps(here) && !error.labels.iter().any(|label| overlaps(label.span)) && shown.len() <= 40 {
+                error = self.with_label(error, self.first_line(span), format!("`{shown}` is inferred from this"));
+            }
+        }
+        error
+    }
+}

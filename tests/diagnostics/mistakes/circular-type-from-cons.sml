@@ -1,0 +1,4 @@
+fun reverse [] = []
+  | reverse (x :: rest) = reverse rest :: [x]
+
+val () = app print (reverse ["a", "b"])

@@ -1,0 +1,9 @@
+structure Staff =
+struct
+  fun label person =
+    "Name: " ^ #name person
+
+  val heading = "Staff list"
+end
+
+val () = print (Staff.heading ^ "\n")
