@@ -8,7 +8,7 @@ use super::prelude::Prelude;
 use super::report::code;
 use super::{Context, Elaborator};
 use crate::diagnostic::Diagnostic;
-use crate::env::{Entry, Env, Item, Key, Space, Structure};
+use crate::env::{Entry, Env, Identity, Item, Key, Space, Structure, Value};
 use crate::parse;
 use crate::project::DefaultTypes;
 use rustc_hash::FxHashMap;
@@ -97,10 +97,54 @@ impl<'a> Library<'a> {
     /// Whether the name at `index` is declared by `val` or `fun`. A pattern variable may reuse such a
     /// name without demanding it.
     pub fn is_plain_value(&self, index: u32) -> bool {
-        let Location { file, start, .. } = self.parsed.basis.entries()[index as usize].location;
-        let text = &self.parsed.basis.files()[file as usize].text[start as usize..];
+        let text = self.declaration_text(index);
         text.starts_with("val") || text.starts_with("fun")
     }
+
+    fn declaration_text(&self, index: u32) -> &str {
+        let Location { file, start, end } = self.parsed.basis.entries()[index as usize].location;
+        &self.parsed.basis.files()[file as usize].text[start as usize..end as usize]
+    }
+
+    /// The part of the pervasive environment that a name belongs to.
+    fn part_of(&self, key: Key, entry: Entry) -> Part {
+        match entry.item {
+            Item::Fixity(_) => Part::Infixes,
+            Item::Value(Value { identity: Identity::Overloaded(_), .. }) => Part::Overloads,
+            Item::Value(Value { identity: Identity::Equal, .. }) => Part::Equal,
+            Item::Value(Value { identity: Identity::Exn(_), .. }) => Part::Exceptions,
+            Item::Value(Value { identity: Identity::NotEqual, .. }) => Part::Values,
+            Item::Library(index) if key.space == Space::Value && self.is_plain_value(index) => Part::Values,
+            Item::Library(index) if self.declaration_text(index).starts_with("exception") => Part::Exceptions,
+            _ => Part::Types,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Part {
+    /// With their constructors.
+    Types,
+    Exceptions,
+    Values,
+    Overloads,
+    Equal,
+    Infixes,
+}
+
+/// The parts of the pervasive environment that an export list has, besides what its text says.
+fn pervasive_parts(list: &str) -> Option<&'static [Part]> {
+    use Part::*;
+    Some(match list {
+        "basis" | "pervasive" => &[Types, Exceptions, Values, Overloads, Equal, Infixes],
+        "pervasive-types" => &[Types],
+        "pervasive-exns" => &[Exceptions],
+        "pervasive-vals" => &[Values],
+        "overloads" => &[Overloads],
+        "equal" => &[Equal],
+        "infixes" => &[Infixes],
+        _ => return None,
+    })
 }
 
 fn key_of(entry: &smelt_sml_basis::Entry) -> Key {
@@ -245,11 +289,11 @@ impl<'a> Elaborator<'a> {
         }
         let mut env = Env::default();
         let basis = self.library.parsed.basis;
-        if name == "basis" || name == "pervasive" {
-            env.extend(&self.prelude.public);
-            let pervasive =
-                basis.entries().iter().filter(|e| matches!(e.namespace, Namespace::Type | Namespace::Value));
-            env.extend(pervasive.map(key_of).map(|key| (key, self.library.hidden[&key])));
+        let declared = basis.entries().iter().filter(|e| matches!(e.namespace, Namespace::Type | Namespace::Value));
+        let declared = declared.map(key_of).map(|key| (key, self.library.hidden[&key]));
+        let pervasive = self.prelude.public.iter().map(|(&key, &entry)| (key, entry)).chain(declared);
+        if let Some(parts) = pervasive_parts(name) {
+            env.extend(pervasive.filter(|&(key, entry)| parts.contains(&self.library.part_of(key, entry))));
         }
         let path = format!("exports/{name}.mlb");
         match basis.files().iter().position(|file| file.path == path) {

@@ -50,7 +50,7 @@ impl Elaborator<'_> {
                 // The type comes first, so that the unknowns of the pattern are the younger.
                 let (ty, inner) = (self.type_expression(annotation), self.pattern(inner));
                 self.require_pattern(inner, Expected { ty, why: Why::Annotation(annotation.span) });
-                self.pats[inner].ty = ty;
+                (self.pats[inner].ty, self.pats[inner].span) = (ty, span);
                 inner
             }
             Syntax::Layered(left, right) => self.layered_pattern(left, right, span),

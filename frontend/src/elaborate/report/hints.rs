@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::elaborate::Elaborator;
 use crate::elaborate::overloading::NUMBER;
 use crate::types::{Clash, Class, Def, Kind, TyConData};
-use smelt_sml_core::{Exp, ExpKind, Label, PrimType, Span, TyCon, Type, Var};
+use smelt_sml_core::{Exp, ExpKind, Label, Node, PrimType, Span, TyCon, Type, Var};
 use smelt_sml_syntax::ast;
 
 /// A function of the Basis from the first kind of type to the second.
@@ -73,22 +73,16 @@ impl Elaborator<'_> {
     }
 
     fn with_value_restriction(&mut self, error: Diagnostic, (exp, var, definition): (Exp, Var, Span)) -> Diagnostic {
-        let is_earlier_use = |&(other, node): &(Exp, &smelt_sml_core::Node<ExpKind>)| {
+        let is_earlier_use = |(other, node): (Exp, &Node<ExpKind>)| {
             other < exp && matches!(node.kind, ExpKind::Var(used) if used == var)
         };
-        let Some(first) = self.exps.iter().find(is_earlier_use).map(|(_, node)| node.span) else { return error };
+        if !self.exps.iter().any(is_earlier_use) {
+            return error;
+        }
         let name = self.vars[var].name;
-        let hint = self.value_restriction_hint(var, definition);
-        let error = if error.labels.iter().any(|label| label.message.contains("inferred")) {
-            error
-        } else {
-            self.with_label(error, first, "it is also used here")
-        };
-        error
-            .note(format!(
-                "`{name}` is not polymorphic, because it is the result of a computation (the value restriction)"
-            ))
-            .hint(hint)
+        let note =
+            format!("`{name}` is not polymorphic, because it is the result of a computation (the value restriction)");
+        error.note(note).hint(self.value_restriction_hint(var, definition))
     }
 
     pub(in crate::elaborate) fn value_restriction_hint(&self, var: Var, definition: Span) -> String {

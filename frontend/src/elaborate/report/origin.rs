@@ -42,12 +42,23 @@ impl Elaborator<'_> {
         let labels = error.labels.len();
         let error = self.with_causes(error, fault, names);
         match fault.why {
-            Why::Argument(call) if error.labels.len() == labels => match self.reports.declaration_of(call.head) {
-                Some(span) => self.with_label(error, span, format!("{} is declared here", self.callee(call))),
-                None => error,
-            },
+            Why::Argument(call) if error.labels.len() == labels => self.with_callee_origin(error, call),
             _ => error,
         }
+    }
+
+    /// Points at the function's declaration or, if it is a parameter, at the call that gave it its type.
+    fn with_callee_origin(&self, error: Diagnostic, call: Call) -> Diagnostic {
+        if let ExpKind::Var(var) = self.exps[call.head].kind
+            && let Some(Cause::Exp(first)) = self.types.cause(self.vars[var].ty)
+            && first != call.head
+            && matches!(self.exps[first].kind, ExpKind::Var(used) if used == var)
+        {
+            let error = self.with_label(error, self.exps[first].span, "this call gave it that type");
+            return error.note("a parameter has one type throughout its function, even if the argument is polymorphic");
+        }
+        let declared = self.reports.declaration_of(call.head).unwrap_or(self.prelude.span);
+        self.with_label(error, declared, format!("{} is declared here", self.callee(call)))
     }
 
     /// The function and its type or, for a standard operator, the other operand if that is what matters.
@@ -91,7 +102,7 @@ impl Elaborator<'_> {
             };
             let overlaps = |other: Span| other.file == span.file && other.start < span.end && span.start < other.end;
             if !overlaps(here) && !error.labels.iter().any(|label| overlaps(label.span)) && shown.len() <= 40 {
-                error = self.with_label(error, self.first_line(span), format!("`{shown}` is inferred from this"));
+                error = self.with_label(error, self.first_line(span), format!("`{shown}` comes from here"));
             }
         }
         error

@@ -1,0 +1,46 @@
+(* A body means what its names meant at the definition, fixity and constructor status included. *)
+infix 6 ++
+fun a ++ b = a + b
+val base = 10
+functor Add (val n : int) = struct fun plus Later = base ++ n ++ Later end
+nonfix ++
+val base = 20
+datatype later = Later
+structure Three = Add (val n = 3)
+val () = print (Int.toString (Three.plus 1) ^ "\n")
+
+(* The argument is cut down to its signature: here `Only` is a variable in the body's pattern. *)
+functor Hide (X : sig type t val Only : t end) = struct open X val value = (fn Only => Only + 1) 41 end
+structure Hidden = Hide (struct datatype t = Only val base = () end)
+val () = print (Int.toString Hidden.value ^ "\n")
+
+(* Each application has its own exceptions and state. *)
+functor Fresh () = struct exception E val count = ref 0 end
+structure A = Fresh ()
+structure B = Fresh ()
+val () = A.count := 1
+val () = print ((raise B.E) handle A.E => "same\n" | B.E => Int.toString (!B.count) ^ " different\n")
+
+(* Each application settles an undetermined type in its own way. *)
+functor Cell () = struct val cell = ref NONE end
+structure IntCell = Cell ()
+structure TextCell = Cell ()
+val () = (IntCell.cell := SOME 1; TextCell.cell := SOME "cells\n"; print (valOf (!TextCell.cell)))
+
+(* Sharing reaches through nested signatures, and through applications inside a definition. *)
+signature KEY = sig type t val show : t -> string end
+signature BOX = sig structure Key : KEY datatype box = Box of Key.t exception Lost of box end
+functor Box (Key : KEY) : BOX = struct structure Key = Key datatype box = Box of Key.t exception Lost of box end
+functor Move (structure From : BOX structure To : BOX sharing From.Key = To.Key) =
+struct
+  fun move (From.Box key) = raise To.Lost (To.Box key)
+end
+functor Round (Key : KEY) :> sig val trip : Key.t -> string end =
+struct
+  structure From = Box (Key)
+  structure To = Box (Key)
+  structure Move = Move (structure From = From structure To = To)
+  fun trip key = Move.move (From.Box key) handle From.Lost _ => "wrong" | To.Lost (To.Box key) => Key.show key
+end
+structure Round = Round (struct type t = int val show = Int.toString end)
+val () = print (Round.trip 7 ^ "\n")
