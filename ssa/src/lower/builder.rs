@@ -1,6 +1,7 @@
 //! Appends instructions and blocks to one function.
 
 use crate::ir::*;
+use cranelift_entity::SecondaryMap;
 use smallvec::smallvec;
 use smelt_sml_core::Symbol;
 
@@ -15,6 +16,16 @@ pub struct Builder {
     pub once: bool,
     /// Takes whatever is emitted after an exit, so that callers need not ask whether they are reachable.
     limbo: BlockId,
+    arrivals: SecondaryMap<BlockId, Arrivals>,
+}
+
+/// The edges that lead to a block so far.
+#[derive(Clone, Copy, Default)]
+enum Arrivals {
+    #[default]
+    None,
+    From(BlockId),
+    Several,
 }
 
 /// A place between two instructions.
@@ -29,7 +40,16 @@ impl Builder {
     pub fn new(id: FuncId, name: Symbol, results: Option<Vec<Type>>) -> Builder {
         let mut func = Func::new(name, results);
         let limbo = func.blocks.push(Block::default());
-        Builder { id, block: func.entry, func, pos: Pos::default(), handler: None, once: false, limbo }
+        Builder {
+            id,
+            block: func.entry,
+            func,
+            pos: Pos::default(),
+            handler: None,
+            once: false,
+            limbo,
+            arrivals: SecondaryMap::new(),
+        }
     }
 
     pub fn point(&self) -> Point {
@@ -84,7 +104,34 @@ impl Builder {
         if from == to { value } else { self.op(Op::Resize { from, to, signed }, &[value], Type::Word(to)) }
     }
 
-    pub fn exit(&mut self, exit: Exit) {
+    /// Goes on in a block that all its edges have been made to, and gives the values of its parameters; `None`
+    /// if it has no edge. The source of a lone jump is reopened instead, which spares the simplifier about
+    /// half the blocks that there would be.
+    pub fn enter(&mut self, block: BlockId) -> Option<Args> {
+        match self.arrivals[block] {
+            Arrivals::None => return None,
+            Arrivals::From(from) => {
+                if let Exit::Goto { args, .. } = &mut self.func.blocks[from].exit {
+                    self.block = from;
+                    let args = std::mem::take(args);
+                    self.func.blocks[from].exit = Exit::Unreachable;
+                    return Some(args);
+                }
+            }
+            Arrivals::Several => {}
+        }
+        self.block = block;
+        Some(self.func.blocks[block].params.iter().map(|&param| param.into()).collect())
+    }
+
+    pub fn exit(&mut self, mut exit: Exit) {
+        if self.block != self.limbo {
+            exit.for_each_successor_mut(|&mut to| {
+                let arrivals = &mut self.arrivals[to];
+                *arrivals =
+                    if matches!(arrivals, Arrivals::None) { Arrivals::From(self.block) } else { Arrivals::Several };
+            });
+        }
         let block = &mut self.func.blocks[self.block];
         block.exit = exit;
         block.pos = self.pos;

@@ -95,14 +95,20 @@ impl Translator<'_> {
     fn conditional(&mut self, exp: Exp, test: Exp, arms: [Option<Exp>; 2], cont: Cont) -> Value {
         let ty = self.type_of(exp);
         self.joining(ty, cont, |this, cont| {
-            let blocks = [this.code.new_block(), this.code.new_block()];
+            let target = |this: &mut Self, index: usize| match (arms[index], cont) {
+                (None, Cont::Branch(then, otherwise)) => [then, otherwise][index],
+                _ => this.code.new_block(),
+            };
+            let blocks = [target(this, 0), target(this, 1)];
             this.exp(test, Cont::Branch(blocks[0], blocks[1]));
             for ((block, arm), outcome) in blocks.into_iter().zip(arms).zip([true, false]) {
-                this.code.block = block;
-                match arm {
-                    Some(arm) => this.exp(arm, cont),
-                    None => this.deliver(Value::bool(outcome), cont),
-                };
+                let is_forwarded = arm.is_none() && matches!(cont, Cont::Branch(..));
+                if !is_forwarded && this.code.enter(block).is_some() {
+                    match arm {
+                        Some(arm) => this.exp(arm, cont),
+                        None => this.deliver(Value::bool(outcome), cont),
+                    };
+                }
             }
         })
     }

@@ -258,10 +258,9 @@ impl<'a> Translator<'a> {
             return Value::UNIT;
         }
         let repr = self.types.repr(ty);
-        let (join, value) = self.code.new_join(repr);
+        let (join, _) = self.code.new_join(repr);
         arms(self, Cont::Goto(join));
-        self.code.block = join;
-        value
+        self.code.enter(join).map_or(Value::Null(repr), |values| values[0])
     }
 
     fn new_object(&mut self, con: ConId, fields: &[Value]) -> Value {

@@ -45,14 +45,18 @@ pub fn run(program: &mut Program, stats: &mut Stats) {
     }
     for id in old_statics {
         let (Static::Object { fields, .. } | Static::Seq { fields, .. }) = &mut decls.statics[id] else { continue };
-        fields.iter_mut().for_each(|field| _ = replace_nullary(field, &variants));
+        fields.iter_mut().for_each(|field| replace_nullary(field, &variants));
         if let Static::Object { con, fields } = &mut decls.statics[id]
             && let Some(variant) = variants[*con]
         {
             (*con, *fields) = (variant.product, variant.fields(fields, &decls.types).into_vec());
         }
     }
-    rewrite_each(program, |id, func, decls| rewrite(func, &slots.blocks[id], &variants, &decls.types));
+    // There is nothing to simplify until `flatten` has spread the products.
+    rewrite_each(program, |id, func, decls| {
+        rewrite(func, &slots.blocks[id], &variants, &decls.types);
+        false
+    });
 }
 
 /// How many fields each datatype may have in all; `None` if its objects are needed as such.
@@ -113,13 +117,15 @@ impl Variant {
     }
 }
 
-fn replace_nullary(value: &mut Value, variants: &Variants) -> bool {
-    let Value::Nullary(con) = *value else { return false };
-    variants[con].and_then(|variant| variant.constant).map(|id| *value = Value::Static(id)).is_some()
+fn replace_nullary(value: &mut Value, variants: &Variants) {
+    if let Value::Nullary(con) = *value
+        && let Some(id) = variants[con].and_then(|variant| variant.constant)
+    {
+        *value = Value::Static(id);
+    }
 }
 
-fn rewrite(func: &mut Func, blocks: &[BlockId], variants: &Variants, types: &Types) -> bool {
-    let mut changed = false;
+fn rewrite(func: &mut Func, blocks: &[BlockId], variants: &Variants, types: &Types) {
     for &block in blocks {
         let block = &mut func.blocks[block];
         let mut read_tag = |body: &mut Vec<Inst>, value: Value, variant: Variant, pos: Pos| {
@@ -134,7 +140,6 @@ fn rewrite(func: &mut Func, blocks: &[BlockId], variants: &Variants, types: &Typ
                 _ => compared.map(|compared| compared.1),
             };
             if let Some(variant) = con.and_then(|con| variants[con]) {
-                changed = true;
                 (inst.op, inst.args) = match (inst.op, compared) {
                     (_, Some((value, _))) => {
                         let tag = read_tag(&mut block.body, value, variant, inst.pos);
@@ -153,9 +158,7 @@ fn rewrite(func: &mut Func, blocks: &[BlockId], variants: &Variants, types: &Typ
             arms.sort_unstable();
             block.exit =
                 Exit::Switch { on: read_tag(&mut block.body, *on, variant, block.pos), arms, default: *default };
-            changed = true;
         }
-        block.operands_mut().for_each(|operand| changed |= replace_nullary(operand, variants));
+        block.operands_mut().for_each(|operand| replace_nullary(operand, variants));
     }
-    changed
 }

@@ -165,32 +165,36 @@ impl Pruner<'_> {
             .for_each(|(seq, def)| _ = retain_positions(&mut def.fields, self.keeps_element(seq)));
     }
 
+    /// Says whether the simplifier may now find more. Mere removals leave it nothing to do.
     fn func(&self, id: FuncId, func: &mut Func, decls: &Decls) -> bool {
         let is_needed = |var| self.needed.contains(self.slots.var(id, var));
         let mut nullary: SecondaryMap<Var, Option<Value>> = SecondaryMap::new();
         let mut changed = false;
         for &block in &self.slots.blocks[id] {
+            let had_work = !func.blocks[block].body.is_empty();
             func.blocks[block].body.retain_mut(|inst| {
                 let wanted = match inst.dest {
                     Some(dest) => is_needed(dest) || !inst.op.is_removable(decls),
                     None => self.slots.written_by(inst.op).is_none_or(|slot| self.needed.contains(slot)),
                 };
-                changed |= !wanted || self.inst(inst);
+                if wanted {
+                    self.inst(inst);
+                }
                 match (inst.op, inst.dest) {
                     (Op::New(con), Some(dest)) if wanted && decls.types.is_nullary(con) => {
                         nullary[dest] = Some(Value::Nullary(con));
+                        changed = true;
                         false
                     }
                     _ => wanted,
                 }
             });
             changed |= self.exit(id, func, block, is_needed);
+            let Block { body, exit, .. } = &func.blocks[block];
+            changed |= had_work && body.is_empty() && matches!(exit, Exit::Goto { .. } | Exit::Return(_));
         }
         for &block in &self.slots.blocks[id] {
-            let block = &mut func.blocks[block];
-            let count = block.params.len();
-            block.params.retain(|&param| is_needed(param));
-            changed |= block.params.len() < count;
+            func.blocks[block].params.retain(|&param| is_needed(param));
         }
         for operand in func.blocks.values_mut().flat_map(Block::operands_mut) {
             let constant = operand.as_var().and_then(|var| nullary[var]).unwrap_or(*operand);
@@ -204,12 +208,12 @@ impl Pruner<'_> {
     }
 
     /// Drops an allocation's dead fields, and renumbers the field that an access names.
-    fn inst(&self, inst: &mut Inst) -> bool {
+    fn inst(&self, inst: &mut Inst) {
         let renumber = |index: &mut u32, keeps: &dyn Fn(usize) -> bool| {
             *index = (0..*index as usize).filter(|&before| keeps(before)).count() as u32;
         };
         match &mut inst.op {
-            Op::New(con) => return retain_positions(&mut inst.args, self.keeps_field(*con)),
+            Op::New(con) => _ = retain_positions(&mut inst.args, self.keeps_field(*con)),
             Op::Field(con, index) | Op::Load(con, index) | Op::Store(con, index) => {
                 renumber(index, &self.keeps_field(*con))
             }
@@ -218,12 +222,13 @@ impl Pruner<'_> {
             }
             _ => {}
         }
-        false
     }
 
+    /// Says whether it added a block.
     fn exit(&self, id: FuncId, func: &mut Func, block: BlockId, is_needed: impl Fn(Var) -> bool) -> bool {
         let mut exit = std::mem::replace(&mut func.blocks[block].exit, Exit::Unreachable);
-        let mut changed = match &mut exit {
+        let mut added = false;
+        match &mut exit {
             Exit::Goto { to, args } => retain_positions(args, |index| is_needed(func.blocks[*to].params[index])),
             Exit::Call { callee, args, .. } | Exit::TailCall { callee, args } => {
                 retain_positions(args, |index| self.signatures[*callee].params[index])
@@ -245,10 +250,10 @@ impl Pruner<'_> {
                 args.extend(is_needed(param).then_some(received.into()));
             }
             *ret = func.add_block(params, Exit::Goto { to: *ret, args }, func.blocks[block].pos);
-            changed = true;
+            added = true;
         }
         func.blocks[block].exit = exit;
-        changed
+        added
     }
 }
 
