@@ -37,6 +37,8 @@ extern struct smelt_options smelt_options;
 /* Reads the compiled-in options, the environment and the command line, and sets smelt_argc and smelt_argv. */
 void smelt_parse_options(int argc, char **argv);
 
+void smelt_check_processor(void);
+
 /* Prints a line on standard error and exits with 1. */
 _Noreturn void smelt_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* For a broken contract with the compiler: prints a line and aborts. */

@@ -129,7 +129,7 @@ record! {
         /// The static objects that have a mutable traced field, side by side.
         MUTABLE_STATICS: "char *",
         MUTABLE_STATICS_END: "char *",
-        /// Not zero if code uses the upper halves of 256-bit registers.
+        /// Not zero if the code is for x86-64-v3, and so may use the upper halves of 256-bit registers.
         WIDE_VECTORS: "size_t",
         /// Runtime options fixed at compile time: words between spaces, then a NUL. A backslash quotes a byte.
         OPTIONS: "const char *",

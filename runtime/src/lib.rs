@@ -2,5 +2,8 @@
 
 pub mod abi;
 
+/// The C header that is generated from [`abi`], for building the runtime with other flags.
+pub const ABI_HEADER: &str = include_str!(concat!(env!("OUT_DIR"), "/abi.h"));
+
 /// The static library that every program is linked with. It defines `main`.
 pub const ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libsmelt_runtime.a"));

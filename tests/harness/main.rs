@@ -9,6 +9,7 @@ mod lessons;
 mod match_warnings;
 mod mutations;
 mod programs;
+mod sanitizers;
 mod support;
 
 fn main() {
@@ -20,6 +21,7 @@ fn main() {
         command_line::trials,
         mutations::trials,
         differential::trials,
+        sanitizers::trials,
     ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.iter().flat_map(|find| find()).collect()).exit();
 }

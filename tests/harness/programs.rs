@@ -22,17 +22,20 @@ pub fn trials() -> Vec<Trial> {
     let answers = ["tests/programs", "examples"].into_iter().flat_map(|folder| files_under(folder, &["ok"]));
     let both_levels = answers.flat_map(|answer| [(answer.clone(), "-O2"), (answer, "-O0")]);
     both_levels
-        .map(|(answer, level)| Trial::test(format!("{} {level}", test_name(&answer)), move || check(&answer, level)))
+        .map(|(answer, level)| {
+            Trial::test(format!("{} {level}", test_name(&answer)), move || check(&answer, level, &[]))
+        })
         .collect()
 }
 
-fn check(answer: &Path, level: &str) -> Result<(), Failed> {
+pub fn check(answer: &Path, level: &str, more_arguments: &[String]) -> Result<(), Failed> {
     let beside = |extension| Some(answer.with_extension(extension)).filter(|file| file.exists());
     let source = beside("mlb").or(beside("sml")).ok_or("there is no program beside the expected output")?;
     let scratch = TempDir::new()?;
     let executable = scratch.path().join("program");
     let mut compile = smelt(source.parent().unwrap());
     compile.args(["build", "--verify", level, "--default-ann", "allowFFI true", "-o"]).arg(&executable);
+    compile.args(more_arguments);
     run(compile.args(directive(&source, "flags")).arg(source.file_name().unwrap()).args(beside("c"))).expect(0);
 
     let status = directive(&source, "status").first().map_or(Ok(0), |status| status.parse())?;

@@ -54,7 +54,7 @@ void smelt_add_calls_at(struct calls *calls, const char *address) {
 void smelt_add_frames(struct calls *calls, char *frame, char *end, size_t most) {
     while (frame < end && !calls->is_cut_short) {
         const char *returns_to = *return_slot(frame);
-        if (returns_to == smelt_barrier_return) returns_to = smelt_stack.displaced;
+        if (returns_to == smelt_barrier_return) returns_to = smelt_displaced_return;
         if (returns_to == smelt_saved_return) {
             frame += 8 + SAVED_BYTES;
             continue;

@@ -2,7 +2,11 @@
  *
  * The nursery starts within the second-level cache, and grows only while that saves copying. A major collection
  * is due once the old objects have grown by a multiple of what the last one kept, so its cost per promoted byte
- * is constant until memory runs short. */
+ * is constant until memory runs short.
+ *
+ * A dead old object that was written to keeps young ones alive. In a lazy stream or a queue that is every cell, each
+ * through the one before it. So when a major collection finds that the minor one before it promoted far more than is
+ * live, the next collections first mark the whole heap, which is then the cheaper way. */
 
 #include "gc/heap.h"
 #include "stack/stack.h"
@@ -18,8 +22,11 @@
 #define SHRINK_BELOW 1024
 /* How many collections are averaged for that. */
 #define SIZING_PERIOD 4
-#define MIN_HEADROOM (1 * MB)
-#define HEADROOM_PER_LIVE_BYTE 2
+/* Between major collections, the old generation may grow by twice what is live, and by this much more at most. */
+#define SMALL_HEAP_BONUS (64 * MB)
+/* Collections mark first once promotion is this many times what is live, and see again after this many. */
+#define WASTE_RATIO 5
+#define MARK_FIRST_PERIOD 128
 #define POISON 0xdb
 
 struct smelt_heap smelt_heap;
@@ -29,10 +36,19 @@ static size_t nursery_mapped, old_mapped;
 static size_t major_threshold;
 /* The end of the room that compiled code has been promised. */
 static char *promised;
+/* How many more collections are to mark the whole heap first. */
+static size_t marking_first;
 
 static size_t nursery_used(void) { return (size_t)(smelt_state.frontier - smelt_heap.nursery); }
 
 static size_t bytes_in_use(void) { return smelt_tenured_bytes() + smelt_heap.nursery_bytes + smelt_stack_bytes(); }
+
+/* What a major collection has to read. */
+static size_t traced_bytes(void) {
+    size_t statics = (size_t)(smelt_program.mutable_statics_end - smelt_program.mutable_statics);
+    return smelt_old_bytes() + smelt_heap.large_traced_bytes + smelt_stack_bytes() + statics +
+           sizeof(value) * smelt_program.global_count;
+}
 
 /* Only while the nursery is empty. */
 static bool resize_nursery(size_t bytes) {
@@ -57,7 +73,7 @@ static void adapt_nursery(size_t used, size_t work) {
 
     size_t bytes = smelt_heap.nursery_bytes;
     /* A large nursery is only worth its memory beside a heap of some size. */
-    size_t most = min_size(max_size(2 * MB, 2 * major_threshold), min_size(MAX_NURSERY, smelt_memory_target / 16));
+    size_t most = min_size(max_size(2 * MB, 8 * smelt_statistics.max_live), min_size(MAX_NURSERY, smelt_memory_target / 16));
     if (total_work > total_used / GROW_ABOVE && 2 * bytes <= most) resize_nursery(2 * bytes);
     if (total_work < total_used / SHRINK_BELOW && bytes > MIN_NURSERY) resize_nursery(bytes / 2);
     collections = total_used = total_work = 0;
@@ -95,8 +111,9 @@ static void plan_next_major(size_t incoming) {
     if (in_use > smelt_memory_limit - smelt_memory_limit / 32)
         smelt_out_of_memory(smelt_stack_bytes() > live ? "the stack" : "the heap");
 
-    size_t traced = smelt_old_bytes() + smelt_stack_bytes();
-    size_t headroom = MIN_HEADROOM + HEADROOM_PER_LIVE_BYTE * traced + smelt_heap.large_bytes + incoming;
+    size_t traced = traced_bytes();
+    size_t bonus = min_size(smelt_heap.nursery_bytes / 2 + MIN_NURSERY + traced, SMALL_HEAP_BONUS);
+    size_t headroom = 2 * traced + bonus + (smelt_heap.large_bytes - smelt_heap.large_traced_bytes) + incoming;
     size_t below_target = smelt_memory_target - min_size(smelt_memory_target, in_use);
     headroom = min_size(headroom, max_size(below_target, live / 4));
     /* The stack may want the other half. */
@@ -108,14 +125,16 @@ static void count_allocation(size_t bytes) {
     if (smelt_heap.sample) smelt_heap.until_sample = smelt_heap.sample(bytes);
 }
 
-static void collect_minor(void) {
+/* Returns the bytes promoted. */
+static size_t collect_minor(void) {
     if (smelt_state.frontier > promised)
         smelt_bug("allocation passed the reserved room by %td bytes", smelt_state.frontier - promised);
     struct smelt_stopwatch start = smelt_pause_begin();
     size_t used = nursery_used(), old_before = smelt_old_bytes();
     /* Promotion adds cards, of at most 16 bytes to each 512. */
     extend_old(used + used / 16);
-    size_t work = smelt_minor_collection();
+    if (marking_first) smelt_forget_dead_objects();
+    size_t work = smelt_minor_collection() + (marking_first ? 2 * smelt_statistics.last_live : 0);
     if (smelt_options.stress) memset(smelt_heap.nursery, POISON, used);
     smelt_state.frontier = smelt_heap.nursery;
     if (used > smelt_heap.nursery_bytes / 2) adapt_nursery(used, work);
@@ -126,6 +145,7 @@ static void collect_minor(void) {
     smelt_statistics.max_heap = max_size(smelt_statistics.max_heap, bytes_in_use());
     smelt_pause_end(start, &smelt_statistics.minor);
     if (smelt_options.messages) fprintf(stderr, "[GC: minor: %zu of %zu bytes survived]\n", promoted, used);
+    return promoted;
 }
 
 static void collect_major(size_t incoming) {
@@ -148,8 +168,13 @@ static void collect_major(size_t incoming) {
 
 /* Empties the nursery and makes `request` bytes of it free, before `incoming` bytes are allocated outside it. */
 static void collect(size_t request, size_t incoming, bool force_major) {
-    collect_minor();
-    if (force_major || smelt_tenured_bytes() + incoming > major_threshold) collect_major(incoming);
+    size_t promoted = collect_minor();
+    if (force_major || marking_first || smelt_tenured_bytes() + incoming > major_threshold) {
+        collect_major(incoming);
+        size_t worth_marking = WASTE_RATIO * traced_bytes();
+        if (marking_first) marking_first = worth_marking < smelt_heap.nursery_bytes ? marking_first - 1 : 0;
+        if (promoted > worth_marking && !smelt_options.stress) marking_first = MARK_FIRST_PERIOD;
+    }
     while (smelt_heap.nursery_bytes < request + SMELT_RESERVE)
         if (!resize_nursery(2 * smelt_heap.nursery_bytes)) smelt_out_of_memory("the heap");
     if (smelt_heap.cleared_weak && smelt_heap.has_finalizers) smelt_signal_pending = 1;
@@ -160,7 +185,7 @@ void smelt_heap_init(void) {
     smelt_state.frontier = smelt_heap.nursery = smelt_zone(ZONE_NURSERY);
     smelt_heap.old_top = smelt_heap.old = smelt_zone(ZONE_OLD);
     if (!resize_nursery(MIN_NURSERY)) smelt_out_of_memory("the heap");
-    major_threshold = MIN_HEADROOM;
+    major_threshold = MIN_NURSERY;
     reset_limit(0);
 }
 

@@ -21,7 +21,7 @@ struct smelt_heap {
     char *nursery;
     size_t nursery_bytes;
     char *old, *old_top;
-    size_t large_bytes;
+    size_t large_bytes, large_traced_bytes;
     /* Whether a weak pointer has lost its target since finalizers last looked. */
     bool cleared_weak;
     bool has_finalizers;
@@ -56,8 +56,13 @@ void smelt_gc_collect(void);
 
 /* minor.c. Returns a measure in bytes of the work that it did. */
 size_t smelt_minor_collection(void);
+void smelt_forget_remembered(bool (*is_dead)(value));
+
 /* major.c */
 void smelt_major_collection(void);
+/* Marks both generations to take dead objects out of the remembered set. A minor and a major collection must follow,
+ * as these objects are left pointing into the nursery. */
+void smelt_forget_dead_objects(void);
 
 /* large.c */
 struct object *smelt_large_new(uint32_t header, uint32_t length);

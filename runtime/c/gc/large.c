@@ -26,6 +26,7 @@ static char *obtain(size_t bytes, bool zeroed) {
 }
 
 static void release(struct large large) {
+    if (large.sequence->header & SMELT_CARDED) smelt_heap.large_traced_bytes -= large.bytes;
     if (large.bytes < MAPPED_BYTES) {
         free(large.memory);
     } else {
@@ -49,6 +50,7 @@ struct object *smelt_large_new(uint32_t header, uint32_t length) {
     sequence->length = length;
     PUSH(all, ((struct large){sequence, memory, bytes}));
     smelt_heap.large_bytes += bytes;
+    if (is_traced) smelt_heap.large_traced_bytes += bytes;
     return sequence;
 }
 

@@ -20,6 +20,8 @@ struct slice {
 
 static uint64_t *live_bits;
 static size_t *live_before;
+/* While the nursery is marked too: a bit for the first word of each live object in it. */
+static uint64_t *young_bits;
 static size_t old_bytes;
 /* Everything below this offset is live, and so stays where it is. */
 static size_t settled_bytes;
@@ -49,13 +51,17 @@ static void scan_later(struct object *object) {
     }
 }
 
-/* Marks an object that the loop below does not: one that is irregular, static or large. */
+/* Marks an object that the loop below does not: one that is irregular, young, static or large. */
 static __attribute__((noinline)) void mark_other(struct object *object) {
     size_t offset = offset_of((value)object);
     if (offset < old_bytes) {
         size_t cards = is_sequence_with(object->header, SMELT_CARDED) ? card_object_bytes(object->length) : 0;
         set_live_words((offset - cards) / 8, (cards + object_bytes(object)) / 8);
         scan_later(object);
+    } else if ((value)object - (value)smelt_heap.nursery < ZONE_BYTES) {
+        size_t word = (size_t)((char *)object - smelt_heap.nursery) / 8;
+        if (!is_live_word(young_bits, word)) scan_later(object);
+        young_bits[word / 64] |= (uint64_t)1 << word % 64;
     } else if (is_sequence_with(object->header, SMELT_LARGE) && !(object->header & LARGE_MARK)) {
         object->header |= LARGE_MARK;
         scan_later(object);
@@ -73,11 +79,11 @@ static void mark_unscanned(void) {
         size_t offset = (value)object - old, word = offset / 8;
         if (offset < end && is_live_word(bits, word)) continue;
         uint32_t header = object->header;
-        if (UNLIKELY(!is_small(header) || count + SMELT_SMALL_TRACED_MASK >= unscanned.capacity)) {
+        if (UNLIKELY(!is_small(header) || offset >= end || count + SMELT_SMALL_TRACED_MASK >= unscanned.capacity)) {
             unscanned.count = count;
             mark_other(object);
             count = unscanned.count;
-        } else if (offset < end) {
+        } else {
             uint64_t ones = ((uint64_t)1 << small_bytes(header) / 8) - 1;
             bits[word / 64] |= ones << word % 64;
             bits[word / 64 + 1] |= ones >> 1 >> (63 - word % 64);
@@ -185,23 +191,45 @@ static void compact(void) {
     }
 }
 
-void smelt_major_collection(void) {
-    old_bytes = smelt_old_bytes();
-    /* Marking writes one block past an object's first. */
-    size_t blocks = old_bytes / (64 * 8) + 2;
-    live_bits = malloc(blocks * (sizeof *live_bits + sizeof *live_before));
-    if (!live_bits) smelt_out_of_memory("the heap's tables");
-    memset(live_bits, 0, blocks * sizeof *live_bits);
-    live_before = (size_t *)(live_bits + blocks);
+/* The blocks of 64 words that cover `bytes`, and one more that marking may write to. */
+static size_t blocks_for(size_t bytes) { return bytes / (64 * 8) + 2; }
 
-    smelt_barrier_lift();
+static void *new_table(size_t bytes) {
+    void *table = calloc(blocks_for(bytes), sizeof(uint64_t));
+    if (!table) smelt_out_of_memory("the heap's tables");
+    return table;
+}
+
+static void mark(void) {
+    old_bytes = smelt_old_bytes();
+    live_bits = new_table(old_bytes);
     visit_roots(mark_from);
-    size_t live = plan_moves(blocks - 1);
+}
+
+static void unmark_large(struct object *sequence) { sequence->header &= ~LARGE_MARK; }
+
+void smelt_forget_dead_objects(void) {
+    young_bits = new_table((size_t)(smelt_state.frontier - smelt_heap.nursery));
+    smelt_barrier_lift();
+    mark();
+    smelt_barrier_place(smelt_state.barrier);
+    smelt_forget_remembered(is_dead);
+    smelt_large_visit_marked(unmark_large);
+    free(live_bits);
+    free(young_bits);
+}
+
+void smelt_major_collection(void) {
+    smelt_barrier_lift();
+    mark();
+    live_before = new_table(old_bytes);
+    size_t live = plan_moves(blocks_for(old_bytes));
     visit_roots(update);
     smelt_barrier_place(smelt_state.barrier);
     smelt_large_visit_marked(update_irregular);
     compact();
     smelt_heap.old_top = smelt_heap.old + live;
     smelt_large_sweep();
+    free(live_before);
     free(live_bits);
 }

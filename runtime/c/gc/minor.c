@@ -61,6 +61,8 @@ static __attribute__((noinline)) void promote(value *slot) {
         } else if (LIKELY(is_small(word) && count + SMELT_SMALL_TRACED_MASK < pending.capacity)) {
             struct object *copy = (struct object *)top;
             size_t bytes = small_bytes(word);
+            /* What an object points to was most often allocated shortly before it. */
+            __builtin_prefetch((char *)object - 192, 1);
             *(value *)copy = word | SMELT_WATCHED;
             memcpy(copy->fields, object->fields, 32);
             for (size_t done = 40; UNLIKELY(done < bytes); done += 32) memcpy(top + done, (char *)object + done, 32);
@@ -74,6 +76,7 @@ static __attribute__((noinline)) void promote(value *slot) {
             for (size_t i = small_traced(word); i-- > 0;) {
                 value field = object->fields[i];
                 if (!is_young_in(field, nursery)) continue;
+                __builtin_prefetch((void *)field, 1);
                 waiting[count] = slot;
                 count += slot != NULL;
                 slot = &copy->fields[i];
@@ -170,6 +173,13 @@ size_t smelt_minor_collection(void) {
     work += scan_remembered();
     update_weaks();
     return work + (size_t)(smelt_heap.old_top - old_top);
+}
+
+void smelt_forget_remembered(bool (*is_dead)(value)) {
+    value *kept = remembered;
+    for (value *entry = remembered; entry != smelt_state.remembered; entry++)
+        if (!is_dead(tagged((void *)*entry))) *kept++ = *entry;
+    smelt_state.remembered = kept;
 }
 
 /* For smelt_remember, when the set is full. */

@@ -6,16 +6,17 @@
 #include <string.h>
 
 struct smelt_stack smelt_stack;
+const char *smelt_displaced_return;
 
 void smelt_barrier_place(char *frame) {
     smelt_state.barrier = frame;
     if (frame == smelt_stack.base) return;
-    smelt_stack.displaced = *return_slot(frame);
+    smelt_displaced_return = frame == smelt_stack.floor ? NULL : *return_slot(frame);
     *return_slot(frame) = smelt_barrier_return;
 }
 
 void smelt_barrier_lift(void) {
-    if (smelt_state.barrier != smelt_stack.floor) *return_slot(smelt_state.barrier) = smelt_stack.displaced;
+    if (smelt_state.barrier != smelt_stack.floor) *return_slot(smelt_state.barrier) = smelt_displaced_return;
 }
 
 void smelt_barrier_advance(size_t older_stops) {

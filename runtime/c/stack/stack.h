@@ -19,12 +19,12 @@
 struct smelt_stack {
     char *base, *floor;
     value captured;
-    /* The return address that the barrier replaced. */
-    const char *displaced;
     /* The frames between barrier and floor that the barrier will retreat to, the nearest last. */
     VECTOR(char *) stops;
 };
 extern struct smelt_stack smelt_stack;
+/* The return address that the barrier replaced; null at the floor, where a debugger must stop. */
+extern const char *smelt_displaced_return;
 
 static inline size_t smelt_stack_bytes(void) { return (size_t)(smelt_stack.floor - smelt_state.ml_sp); }
 

@@ -16,6 +16,7 @@ int32_t smelt_atomic_depth;
 void smelt_run(const char *code);
 
 int main(int argc, char **argv) {
+    smelt_check_processor();
     smelt_parse_options(argc, argv);
     smelt_memory_init();
     smelt_stack_init();

@@ -86,8 +86,9 @@ static char **parse_group(char **words) {
 static void parse_compiled_in(const char *options) {
     /* The words are kept, as an option may point into one. */
     static VECTOR(char *) words;
-    char *to = *options ? malloc(strlen(options) + 1) : NULL;
-    while (to && *(options += strspn(options, " "))) {
+    char *to = malloc(strlen(options) + 1);
+    if (!to) smelt_fail("Out of memory: no room to start.");
+    while (*(options += strspn(options, " "))) {
         PUSH(words, to);
         for (; *options && *options != ' '; *to++ = *options++) options += options[0] == '\\' && options[1];
         *to++ = '\0';
@@ -102,7 +103,7 @@ void smelt_parse_options(int argc, char **argv) {
         smelt_options.stress = true;
         smelt_options.stress_bytes = parse_bytes("SMELT_GC_STRESS", stress);
     }
-    if (smelt_program.options) parse_compiled_in(smelt_program.options);
+    if (smelt_program.options && *smelt_program.options) parse_compiled_in(smelt_program.options);
 
     char **last_used = argv;
     while (argc > 0 && !stopped && last_used[1] && !strcmp(last_used[1], "@MLton")) {

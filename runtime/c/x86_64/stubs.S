@@ -224,12 +224,17 @@ routine smelt_remember
     jmp 1b
 end_routine smelt_remember
 
-/* Entered by a return. It takes the slot back, and returns again once that holds the true address. */
+/* Entered by a return. It takes the slot back, and returns again once that holds the true address.
+ *
+ * To a debugger it is a frame of no size whose return address is in smelt_displaced_return. Unwind tables cannot
+ * name that variable, so the rule finds it through the offset before the label: rip + [rip - 4]. */
 routine smelt_return_barrier
-    .cfi_undefined rip
-    nop
+    .cfi_def_cfa rsp, 0
+    .cfi_escape 0x10, 16, 8, 0x80, 0x7c, 0x94, 4, 0x80, 0, 0x22, 0x96
+    .long smelt_displaced_return - . - 4
 return_address smelt_barrier_return
     sub rsp, 8
+    .cfi_undefined rip
     save_all
     call_c smelt_barrier_retreat
     restore_all
@@ -253,7 +258,10 @@ end_routine smelt_raise
 
 /* Like call_c, but the caller's rbx must survive. */
 routine smelt_call_runtime
-    mov STATE(ML_SP), rsp
+    cmp PROGRAM(WIDE_VECTORS), 0
+    je 1f
+    vzeroupper
+1:  mov STATE(ML_SP), rsp
     mov STATE(FRONTIER), r15
     .cfi_remember_state
     .cfi_undefined rip
