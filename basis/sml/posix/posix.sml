@@ -14,10 +14,11 @@ signature POSIX =
     structure TTY : POSIX_TTY where type pid = Process.pid where type file_desc = ProcEnv.file_desc
   end
 
-structure Posix : POSIX =
+(* Not ascribed, so that using one part does not elaborate the others. *)
+structure Posix =
   struct
     structure Error = PosixError
-    structure Signal = PosixSignal
+    structure Signal = PosixSignalNames
     structure Process = PosixProcess
     structure ProcEnv = PosixProcEnv
     structure FileSys = PosixFileSys

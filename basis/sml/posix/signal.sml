@@ -60,3 +60,5 @@ structure PosixSignal :
     val ttin = fromC 21
     val ttou = fromC 22
   end
+
+structure PosixSignalNames : POSIX_SIGNAL = PosixSignal

@@ -1,11 +1,7 @@
 (* The operating system, as far as it can be described portably. *)
 
-signature OS =
+signature OS_ERRORS =
   sig
-    structure FileSys : OS_FILE_SYS
-    structure IO : OS_IO
-    structure Path : OS_PATH
-    structure Process : OS_PROCESS
     eqtype syserror
     exception SysErr of string * syserror option
     val errorMsg : syserror -> string
@@ -13,11 +9,23 @@ signature OS =
     val syserror : string -> syserror option
   end
 
-structure OS : OS =
+structure OSErrors : OS_ERRORS = SysError
+
+signature OS =
+  sig
+    structure FileSys : OS_FILE_SYS
+    structure IO : OS_IO
+    structure Path : OS_PATH
+    structure Process : OS_PROCESS
+    include OS_ERRORS
+  end
+
+(* Not ascribed, so that using one part does not elaborate the others. *)
+structure OS =
   struct
+    open OSErrors
     structure FileSys = OSFileSys
     structure IO = OSIO
     structure Path = OSPath
     structure Process = OSProcess
-    open SysError
   end

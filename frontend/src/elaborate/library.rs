@@ -18,7 +18,7 @@ use smelt_sml_syntax::ast::{self, mlb};
 use std::cell::OnceCell;
 
 /// Structures that only gather others, each on a line `structure X = Y`, and may `open` one for their values.
-const GATHERINGS: [&str; 2] = ["MLton", "Unsafe"];
+const GATHERINGS: [&str; 4] = ["MLton", "OS", "Posix", "Unsafe"];
 
 /// The Basis, with room for the syntax of its declarations, which functors refer to while elaboration lasts.
 pub struct ParsedBasis {

@@ -20,7 +20,7 @@ pub(super) struct Tables {
 
 impl Translator<'_> {
     pub(super) fn is_foreign_function(&self, foreign: &Foreign) -> bool {
-        matches!(foreign, Foreign::Import { .. } | Foreign::Export { .. })
+        matches!(foreign, Foreign::Import { .. } | Foreign::Export { .. } | Foreign::IndirectSymbol)
     }
 
     pub(super) fn call_foreign(&mut self, foreign: &Foreign, exp: Exp, operand: &Operand, ty: Mono) -> Value {
@@ -39,6 +39,11 @@ impl Translator<'_> {
             Foreign::Export { name } => {
                 let closure = self.whole(operand, param);
                 self.set_entry(Some(name), closure, param)
+            }
+            Foreign::IndirectSymbol => {
+                let address = self.whole(operand, param);
+                let address = self.local(address, param);
+                self.accessors(result, &|this| this.read(address))
             }
             _ => unreachable!("{foreign:?} is not a function"),
         }
@@ -126,14 +131,7 @@ impl Translator<'_> {
         let (name, define) = match *foreign {
             Foreign::Address { name } => (name, false),
             Foreign::Symbol { name, define } => (name, define),
-            _ => {
-                let (pointer, accessors) = self.types.arrow(ty);
-                return self.lambda(ty, |this, address| {
-                    let address = this.local(address, pointer);
-                    let pair = this.accessors(accessors, &|this| this.read(address));
-                    this.code.ret(pair);
-                });
-            }
+            _ => unreachable!("{foreign:?} is a function"),
         };
         let symbol = self.c_symbol(name, define);
         let address = |this: &mut Self| this.code.op(Op::CAddress(symbol), &[], Type::ADDRESS);
