@@ -1,0 +1,31 @@
+(* Polymorphism that monomorphisation could get wrong: generalised values, phantom types, non-uniform
+   datatypes, and datatypes and exceptions that mention an enclosing function's type variable. *)
+(* test flags: -default-ann 'nonexhaustiveBind ignore' *)
+fun say s = print (s ^ "\n")
+
+val (empty, twice) = ([], fn x => (x, x))
+val () = say (Int.toString (length (1 :: empty) + length ("a" :: empty)) ^ #1 (twice "!") ^ Int.toString (#2 (twice 7)))
+val () = say ((let val SOME unused = NONE in "matched" end) handle Bind => "Bind")
+
+structure Phantom :> sig type 'a t val make : int -> 'a t val get : 'a t -> int end =
+struct
+   type 'a t = int
+   fun make n = n
+   fun get n = n + 1
+end
+val () = say (Int.toString (Phantom.get (Phantom.make 1 : string Phantom.t) + Phantom.get (Phantom.make 2 : real Phantom.t)))
+
+datatype 'a nest = Leaf of 'a | Pairs of ('a * 'a) nest
+val nested = Pairs (Pairs (Leaf ((1, 2), (3, 4))))
+val () = say (Bool.toString (nested = Pairs (Pairs (Leaf ((1, 2), (3, 4))))) ^ Bool.toString (nested = Leaf 1))
+
+fun 'a escape (body : ('a -> unit) -> 'a) =
+   let exception Leave of 'a
+   in body (fn x => raise Leave x) handle Leave x => x
+   end
+val () = say (escape (fn outer => (ignore (escape (fn _ => (outer "outer"; "inner"))); "neither")))
+val () = say (Int.toString (escape (fn leave => (leave 3; 4))))
+
+fun first x = second (x, [])
+and second (x, rest) = if null rest then x else first x
+val () = say (first "group" ^ Int.toString (second (1, [2.0])) ^ second ("!", ["?"]))
