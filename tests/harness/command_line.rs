@@ -1,6 +1,6 @@
 //! The commands and their options, files as people save them, and what a failed build leaves behind.
 
-use crate::support::{Outcome, SMELT, TIME_LIMIT, folder_with, run, smelt};
+use crate::support::{Outcome, TIME_LIMIT, binary, folder_with, run, smelt};
 use libtest_mimic::Trial;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::symlink;
@@ -82,7 +82,7 @@ trials! {
         assert_eq!(run(&mut interrupted).status, None);
         let mut cramped = Command::new("sh");
         cramped.current_dir(&folder).env("TMPDIR", folder.path());
-        cramped.args(["-c", "ulimit -f 8; exec \"$0\" -output out a.sml", SMELT]);
+        cramped.args(["-c", "ulimit -f 8; exec \"$0\" -output out a.sml", &binary()]);
         assert_contains(&run(&mut cramped).expect(1), "file too large");
         assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "old");
         assert_eq!(names_in(&folder), ["a.sml", "interrupt.sh", "out"]);
@@ -149,7 +149,7 @@ trials! {
 
     fn called_mlton_it_prints_the_banner() {
         let folder = TempDir::new().unwrap();
-        symlink(SMELT, folder.path().join("mlton")).unwrap();
+        symlink(binary(), folder.path().join("mlton")).unwrap();
         assert!(output_of(&folder, "mlton").starts_with("MLton 20241230 (smelt "));
     }
 

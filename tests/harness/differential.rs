@@ -1,6 +1,6 @@
 //! A few random programs, each compiled in several ways that must agree. `docs/testing.md` describes longer runs.
 
-use crate::support::SMELT;
+use crate::support::binary;
 use libtest_mimic::{Failed, Trial};
 use smelt_sml_differential::Bench;
 use std::ops::Range;
@@ -15,7 +15,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn check(seeds: Range<u64>) -> Result<(), Failed> {
-    let bench = Bench::new(Path::new(SMELT), None)?;
+    let bench = Bench::new(Path::new(&binary()), None)?;
     match bench.examine(seeds)? {
         Some(finding) => Err(bench.reduce(finding).report().into()),
         None => Ok(()),

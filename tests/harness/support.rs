@@ -7,7 +7,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-pub const SMELT: &str = env!("CARGO_BIN_EXE_smelt");
+/// The binary that cargo has built, unless `SMELT_UNDER_TEST` gives the full path of another, such as an installed one.
+pub fn binary() -> String {
+    std::env::var("SMELT_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_smelt").to_owned())
+}
 
 /// Only there to end a command that hangs.
 pub const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -47,7 +50,7 @@ pub fn directive(file: &Path, name: &str) -> Vec<String> {
 
 /// The compiler, in an environment that is the same on every machine.
 pub fn smelt(folder: &Path) -> Command {
-    let mut command = Command::new(SMELT);
+    let mut command = Command::new(binary());
     command.current_dir(folder).env_remove("SMELT_LIB_PATH").env_remove("SMELT_GC_STRESS");
     command
 }

@@ -1,8 +1,8 @@
 //! Writes a value that a match misses as a pattern, which the user could paste in as a new rule.
 
-use super::shape::{Family, Head, resolve};
+use super::shape::{Family, Head, Shapes, resolve};
 use num_bigint::BigInt;
-use smelt_sml_core::{Const, Label, PrimType, Program, TyConDef, Type, TypeKind};
+use smelt_sml_core::{Const, Label, PrimType, Program, Type, TypeKind};
 
 /// Longer parts are elided, which also keeps the work linear.
 const MAX_LENGTH: usize = 200;
@@ -46,12 +46,9 @@ fn commas(texts: impl Iterator<Item = String>) -> String {
 }
 
 /// How many heads a family has, if a match could list them all.
-pub fn size(program: &Program, family: Family) -> Option<u64> {
+pub fn size(shapes: &Shapes, family: Family) -> Option<u64> {
     match family {
-        Family::Data(tycon) => match &program.tycons[tycon].def {
-            TyConDef::Data { cons, .. } => Some(cons.len() as u64),
-            _ => Some(program.cons.values().filter(|con| con.tycon == tycon).count() as u64),
-        },
+        Family::Data(tycon) => Some(shapes.constructors_of(tycon).len() as u64),
         Family::List => Some(2),
         Family::Ref => Some(1),
         Family::Scalar(PrimType::Int(bits) | PrimType::Word(bits) | PrimType::Char(bits)) => {
@@ -62,10 +59,12 @@ pub fn size(program: &Program, family: Family) -> Option<u64> {
 }
 
 /// A value of the family whose head is not `present`.
-pub fn absent(program: &Program, family: Family, present: &dyn Fn(Head) -> bool) -> Example {
+pub fn absent(shapes: &Shapes, family: Family, present: &dyn Fn(Head) -> bool) -> Example {
+    let program = shapes.program;
     let found = match family {
         Family::Data(tycon) => {
-            let con = program.cons.values().find(|con| con.tycon == tycon && !present(Head::Con(con.name)));
+            let mut cons = shapes.constructors_of(tycon).iter().map(|&con| &program.cons[con]);
+            let con = cons.find(|con| !present(Head::Con(con.name)));
             con.map(|con| apply(program, family, Head::Con(con.name), con.arg.iter().map(|_| Example::any()).collect()))
         }
         Family::List if present(Head::Nil) => Some(apply(program, family, Head::Cons, vec![Example::any(); 2])),
@@ -77,7 +76,7 @@ pub fn absent(program: &Program, family: Family, present: &dyn Fn(Head) -> bool)
             .map(|length| Const::String(vec![u32::from(b'a'); length].into()))
             .find(|text| !present(Head::Const(text)))
             .map(|text| apply(program, family, Head::Const(&text), vec![])),
-        Family::Scalar(ty) => absent_scalar(ty, size(program, family).unwrap_or(u64::MAX).into(), present),
+        Family::Scalar(ty) => absent_scalar(ty, size(shapes, family).unwrap_or(u64::MAX).into(), present),
         Family::Ref | Family::Exn => None,
     };
     found.unwrap_or_else(Example::any)

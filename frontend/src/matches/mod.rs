@@ -8,7 +8,7 @@ mod useful;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::project::Annotations;
 use shape::{ShapeId, Shapes};
-use smelt_sml_core::{Pat, Program, Span};
+use smelt_sml_core::{Con, Pat, Program, Span};
 use useful::{Coverage, OverBudget};
 
 /// A match in the user's program. Its patterns are well typed.
@@ -33,8 +33,12 @@ pub enum SiteKind {
 pub fn check(program: &Program, sites: &[Site]) -> Vec<Diagnostic> {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut diagnostics = vec![];
+    let mut constructors: Vec<Con> = program.cons.keys().collect();
+    constructors.sort_by_key(|&con| program.cons[con].tycon);
     for site in sites.iter().filter(|site| !is_trivial(program, site) && seen.insert(site.span)) {
-        if levels(site) != (None, None) && check_site(program, site, &mut diagnostics).is_err() {
+        if levels(site) != (None, None)
+            && check_site(Shapes::new(program, &constructors), site, &mut diagnostics).is_err()
+        {
             diagnostics.push(report::gave_up(site));
         }
     }
@@ -56,14 +60,14 @@ fn levels(site: &Site) -> (Option<Severity>, Option<Severity>) {
     }
 }
 
-fn check_site(program: &Program, site: &Site, diagnostics: &mut Vec<Diagnostic>) -> Result<(), OverBudget> {
+fn check_site(mut shapes: Shapes, site: &Site, diagnostics: &mut Vec<Diagnostic>) -> Result<(), OverBudget> {
     let (missing, redundant) = levels(site);
     let ignore_exceptions = match site.kind {
         SiteKind::Match => site.annotations.ignore_exn_match,
         SiteKind::Bind => site.annotations.ignore_exn_bind,
         SiteKind::Handle => site.annotations.ignore_exn_raise,
     };
-    let mut shapes = Shapes::new(program);
+    let program = shapes.program;
     let rows: Vec<Vec<ShapeId>> =
         site.rows.iter().map(|row| row.iter().map(|&pat| shapes.add(pat)).collect()).collect();
     let Coverage { example, used } = useful::coverage(&shapes, &rows, missing.is_some(), ignore_exceptions)?;

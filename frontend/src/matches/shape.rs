@@ -2,7 +2,9 @@
 
 use cranelift_entity::PrimaryMap;
 use smallvec::{SmallVec, smallvec};
-use smelt_sml_core::{Const, Exn, Label, Pat, PatKind, PrimType, Program, Symbol, TyCon, TyConDef, Type, TypeKind};
+use smelt_sml_core::{
+    Con, Const, Exn, Label, Pat, PatKind, PrimType, Program, Symbol, TyCon, TyConDef, Type, TypeKind,
+};
 
 smelt_sml_core::ids! { ShapeId = "shape" }
 
@@ -41,14 +43,21 @@ pub enum Family {
 
 pub struct Shapes<'a> {
     pub program: &'a Program,
+    /// Every constructor, sorted by datatype. A signature's datatype has no list of its own.
+    constructors: &'a [Con],
     pub all: PrimaryMap<ShapeId, Shape<'a>>,
     pub wild: ShapeId,
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program, constructors: &'a [Con]) -> Self {
         let mut all = PrimaryMap::new();
-        Shapes { program, wild: all.push(Shape::Wild), all }
+        Shapes { program, constructors, wild: all.push(Shape::Wild), all }
+    }
+
+    pub fn constructors_of(&self, tycon: TyCon) -> &'a [Con] {
+        let rest = &self.constructors[self.constructors.partition_point(|&con| self.program.cons[con].tycon < tycon)..];
+        &rest[..rest.partition_point(|&con| self.program.cons[con].tycon == tycon)]
     }
 
     pub fn add(&mut self, pat: Pat) -> ShapeId {

@@ -166,13 +166,13 @@ impl<'a> Search<'a> {
                 _ => wild.push(position),
             }
         }
-        let program = self.shapes.program;
-        let is_complete = example::size(program, family).is_some_and(|size| heads.len() as u64 >= size);
+        let shapes = self.shapes;
+        let is_complete = example::size(shapes, family).is_some_and(|size| heads.len() as u64 >= size);
         let let_off = self.ignore_exceptions && matches!(family, Family::Exn);
         let mut found = None;
         if !is_complete {
             let rest = wild.iter().map(|&position| rows[position].1).collect();
-            let absent = |_| example::absent(program, family, &|head| heads.contains_key(&head));
+            let absent = |_| example::absent(shapes, family, &|head| heads.contains_key(&head));
             found = self.explore(rest, width, want_example && !let_off)?.map(|columns| rebuild(columns, 0, absent));
         }
         for (head, (arity, own)) in &heads {
@@ -188,7 +188,7 @@ impl<'a> Search<'a> {
             };
             let branch = positions.into_iter().map(enter).collect();
             if let Some(columns) = self.explore(branch, width + arity, want_example)? {
-                found = Some(rebuild(columns, *arity, |args| example::apply(program, family, *head, args)));
+                found = Some(rebuild(columns, *arity, |args| example::apply(shapes.program, family, *head, args)));
             }
             self.cells.truncate(cells);
         }

@@ -68,7 +68,7 @@ impl<'a> Text<'a> {
 
     /// The place just after the previous token.
     pub fn gap_before(&self, at: usize) -> Span {
-        let end = self.tokens[..at].last().map_or(0, |token| token.end);
+        let end = self.tokens[..at.min(self.tokens.len())].last().map_or(0, |token| token.end);
         Span { file: self.input.file, start: end, end }
     }
 

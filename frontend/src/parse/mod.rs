@@ -7,12 +7,14 @@
 mod bindings;
 mod expected;
 mod faults;
+mod keywords;
 mod layout;
 mod lexical;
 mod mlb;
 mod recovery;
 mod slips;
 
+pub use keywords::blame_missing_keywords;
 pub use mlb::parse_mlb;
 
 use crate::diagnostic::Diagnostic;

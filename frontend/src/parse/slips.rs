@@ -349,6 +349,14 @@ impl Site<'_> {
             (Some(Fun), Rec) => "`fun` is always recursive: remove `rec`",
             (_, Bar) if has("broken") => "only `fun` has clauses; `case`, `fn` and `handle` have rules",
             (_, DoubleArrow) if has("andalso") => "a `|` may be missing before this rule",
+            (_, Underscore)
+                if matches!(
+                    &*self.text.word(self.at + 1),
+                    "const" | "build_const" | "command_line_const" | "overload"
+                ) =>
+            {
+                "this form serves MLton's own Basis, and smelt does not have it"
+            }
             (_, Underscore) if has("let") => "`_` matches anything in a pattern, but has no value",
             (_, Else) if has("andalso") && !has("then") => "this `else` has no `if ... then` before it",
             _ => return None,

@@ -30,8 +30,11 @@ impl Place {
         Place(path)
     }
 
-    /// The part after `$(SML_LIB)/basis/`.
+    /// The part after `$(SML_LIB)/basis/`, also where a path map has spelt out MLton's own folder.
     pub fn built_in(&self) -> Option<&str> {
+        if self.0.is_absolute() && self.0.parent().is_some_and(|folder| folder.ends_with("lib/mlton/sml/basis")) {
+            return self.0.file_name()?.to_str();
+        }
         self.0.strip_prefix(LIBRARY_ROOT).ok()?.strip_prefix("basis").ok()?.to_str()
     }
 }
