@@ -1,6 +1,6 @@
 //! The call graph and its strongly connected components. Tail calls count as calls.
 
-use super::{Adjacency, Cfg};
+use super::Adjacency;
 use crate::ir::{FuncId, Program};
 use cranelift_entity::EntityRef;
 use petgraph::algo::kosaraju_scc;
@@ -18,8 +18,8 @@ pub struct CallGraph {
 impl CallGraph {
     pub fn new(program: &Program) -> CallGraph {
         let callees = program.funcs.values().as_slice().par_iter().map(|func| {
-            let cfg = Cfg::new(func);
-            let mut callees: Vec<FuncId> = cfg.rpo().iter().filter_map(|&b| func.blocks[b].exit.callee()).collect();
+            let mut callees = Vec::new();
+            func.for_each_reachable(|block| callees.extend(block.exit.callee()));
             callees.sort_unstable();
             callees.dedup();
             callees

@@ -2,8 +2,9 @@
 //!
 //! Nodes that the entry does not reach have no edges here, so nothing built on this looks at them.
 
-use crate::ir::{BlockId, Func};
+use crate::ir::{Block, BlockId, Func};
 use cranelift_entity::EntityRef;
+use smallvec::{SmallVec, smallvec};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -20,7 +21,7 @@ pub struct Cfg<N = BlockId> {
 
 impl Cfg {
     pub fn new(func: &Func) -> Cfg {
-        Cfg::of_graph(func.blocks.len(), func.entry, |block| func.blocks[block].exit.successors())
+        Cfg::search(func.blocks.len(), func.entry, |block, edges| func.blocks[block].exit.for_each_successor(|to| edges.push(to)))
     }
 }
 
@@ -31,6 +32,10 @@ impl<N: EntityRef> Cfg<N> {
         entry: N,
         mut successors: impl FnMut(N) -> I,
     ) -> Self {
+        Cfg::search(node_count, entry, |node, edges| edges.extend(successors(node)))
+    }
+
+    fn search(node_count: usize, entry: N, mut add_successors: impl FnMut(N, &mut Vec<N>)) -> Self {
         let mut edges = Adjacency { spans: vec![(0, 0); node_count], items: Vec::with_capacity(node_count * 2) };
         let mut rpo = Vec::with_capacity(node_count);
         let mut rpo_index = vec![UNREACHED; node_count];
@@ -41,7 +46,7 @@ impl<N: EntityRef> Cfg<N> {
         loop {
             if let Some((node, parent)) = discovered.take() {
                 let start = edges.items.len() as u32;
-                edges.items.extend(successors(node));
+                add_successors(node, &mut edges.items);
                 edges.spans[node.index()] = (start, edges.items.len() as u32);
                 rpo_index[node.index()] = 0;
                 stack.push((node, search_tree.len() as u32, edges.items.len() as u32));
@@ -64,9 +69,11 @@ impl<N: EntityRef> Cfg<N> {
         for (index, node) in rpo.iter().enumerate() {
             rpo_index[node.index()] = index as u32;
         }
-        let reversed = rpo.iter().flat_map(|&from| edges.get(from.index()).iter().map(move |to| (to.index(), from)));
-        let has_cycle = reversed.clone().any(|(to, from)| rpo_index[to] <= rpo_index[from.index()]);
-        let predecessors = Adjacency::group(node_count, reversed);
+        let predecessors = edges.reversed(&rpo);
+        let is_header = |&node: &N| {
+            predecessors.get(node.index()).last().is_some_and(|from| rpo_index[node.index()] <= rpo_index[from.index()])
+        };
+        let has_cycle = rpo.iter().any(is_header);
         Cfg { successors: edges, predecessors, rpo, rpo_index, search_tree, has_cycle }
     }
 
@@ -113,11 +120,51 @@ impl<N: EntityRef> Cfg<N> {
     }
 }
 
+/// Questions that need less than a [`Cfg`].
+impl Func {
+    /// Visits the blocks that the entry reaches, in no useful order.
+    pub fn for_each_reachable<'a>(&'a self, mut visit: impl FnMut(&'a Block)) {
+        let mut is_seen: SmallVec<[bool; 128]> = smallvec![false; self.blocks.len()];
+        let mut pending: SmallVec<[BlockId; 32]> = smallvec![self.entry];
+        while let Some(id) = pending.pop() {
+            visit(&self.blocks[id]);
+            self.blocks[id].exit.for_each_successor(|to| {
+                if !std::mem::replace(&mut is_seen[to.index()], true) {
+                    pending.push(to);
+                }
+            });
+        }
+    }
+
+    /// Whether an edge leads to a block numbered no higher. That is exact for a compact function.
+    pub fn may_have_cycle(&self) -> bool {
+        self.blocks.iter().any(|(from, block)| {
+            let mut retreats = false;
+            block.exit.for_each_successor(|to| retreats |= to <= from);
+            retreats
+        })
+    }
+}
+
 /// A list for each dense index, all in one allocation.
 #[derive(Clone, Debug)]
 pub struct Adjacency<T> {
     spans: Vec<(u32, u32)>,
     items: Vec<T>,
+}
+
+impl<N: EntityRef> Adjacency<N> {
+    /// The edges turned round, each list in the order of `sources`, which are all the nodes that have edges.
+    fn reversed(&self, sources: &[N]) -> Self {
+        let mut spans = vec![(0, 0); self.spans.len()];
+        self.items.iter().for_each(|to| spans[to.index()].1 += 1);
+        let mut reversed = Adjacency { spans, items: self.items.clone() };
+        reversed.make_room();
+        for &from in sources {
+            self.get(from.index()).iter().for_each(|to| reversed.put(to.index(), from));
+        }
+        reversed
+    }
 }
 
 impl<T: Copy> Adjacency<T> {
@@ -129,20 +176,31 @@ impl<T: Copy> Adjacency<T> {
             spans[key].1 += 1;
             any = Some(item);
         });
+        let mut grouped = Adjacency { spans, items: Vec::new() };
+        let total = grouped.make_room();
+        grouped.items = any.map_or_else(Vec::new, |item| vec![item; total]);
+        pairs.for_each(|(key, item)| grouped.put(key, item));
+        grouped
+    }
+
+    /// Turns spans that hold counts into empty ones, spaced so far apart. Returns the sum.
+    fn make_room(&mut self) -> usize {
         let mut total = 0;
-        for span in &mut spans {
+        for span in &mut self.spans {
             let count = span.1;
             *span = (total, total);
             total += count;
         }
-        let mut items = any.map_or_else(Vec::new, |item| vec![item; total as usize]);
-        pairs.for_each(|(key, item)| {
-            items[spans[key].1 as usize] = item;
-            spans[key].1 += 1;
-        });
-        Adjacency { spans, items }
+        total as usize
     }
 
+    #[inline]
+    fn put(&mut self, key: usize, item: T) {
+        self.items[self.spans[key].1 as usize] = item;
+        self.spans[key].1 += 1;
+    }
+
+    #[inline]
     pub fn get(&self, key: usize) -> &[T] {
         let (start, end) = self.spans[key];
         &self.items[start as usize..end as usize]

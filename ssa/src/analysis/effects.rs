@@ -4,7 +4,7 @@
 //! two of them, so a pass that respects memory respects those too. An instruction's effects follow from its
 //! opcode and the types of its operands.
 
-use super::{CallGraph, Cfg};
+use super::CallGraph;
 use crate::ir::*;
 use cranelift_entity::EntityRef;
 use rayon::prelude::*;
@@ -253,11 +253,9 @@ impl Summaries {
 
 /// A function's effects without its callees', and the callees whose exceptions pass through it.
 fn own_effects(func: &Func, decls: &Decls) -> (Effects, Vec<FuncId>) {
-    let cfg = Cfg::new(func);
-    let mut effects = Effects { may_diverge: cfg.has_cycle(), ..Effects::default() };
+    let mut effects = Effects { may_diverge: func.may_have_cycle(), ..Effects::default() };
     let mut unguarded = Vec::new();
-    for &block in cfg.rpo() {
-        let block = &func.blocks[block];
+    func.for_each_reachable(|block| {
         for inst in block.body.iter().filter(|inst| !inst.op.is_pure()) {
             effects |= Effects::of(inst, func, decls);
         }
@@ -266,7 +264,7 @@ fn own_effects(func: &Func, decls: &Decls) -> (Effects, Vec<FuncId>) {
             Exit::Call { callee, handler: None, .. } | Exit::TailCall { callee, .. } => unguarded.push(callee),
             _ => {}
         }
-    }
+    });
     unguarded.sort_unstable();
     (effects, unguarded)
 }

@@ -14,7 +14,7 @@ pub struct Loops {
 impl Loops {
     /// `None` if there are no loops.
     pub fn with_preheaders(func: &mut Func) -> Option<Loops> {
-        let cfg = Cfg::new(func);
+        let cfg = func.may_have_cycle().then(|| Cfg::new(func))?;
         let loops = Loops { forest: LoopForest::new(cfg.has_cycle().then_some(&cfg)?), cfg };
         let before = func.blocks.len();
         for (id, each) in &loops.forest.loops {

@@ -187,14 +187,34 @@ impl Exit {
 
     /// One item per edge, so a block may come more than once.
     pub fn successors(&self) -> SmallVec<[BlockId; 4]> {
-        match self {
-            Exit::Goto { to, .. } => SmallVec::from_slice(&[*to]),
-            Exit::If { then, otherwise, .. } => SmallVec::from_slice(&[*then, *otherwise]),
-            Exit::Switch { arms, default, .. } => arms.iter().map(|arm| arm.1).chain(*default).collect(),
-            Exit::Case { arms, default, .. } => arms.iter().map(|arm| arm.1).chain(*default).collect(),
-            Exit::Call { ret, handler, .. } => ret.iter().chain(handler).copied().collect(),
-            _ => SmallVec::new(),
-        }
+        let mut successors = SmallVec::new();
+        self.for_each_successor(|to| successors.push(to));
+        successors
+    }
+
+    #[inline]
+    pub fn for_each_successor(&self, mut visit: impl FnMut(BlockId)) {
+        let last = match *self {
+            Exit::Goto { to, .. } => Some(to),
+            Exit::If { then, otherwise, .. } => {
+                visit(then);
+                Some(otherwise)
+            }
+            Exit::Switch { ref arms, default, .. } => {
+                arms.iter().for_each(|arm| visit(arm.1));
+                default
+            }
+            Exit::Case { ref arms, default, .. } => {
+                arms.iter().for_each(|arm| visit(arm.1));
+                default
+            }
+            Exit::Call { ret, handler, .. } => {
+                ret.into_iter().for_each(&mut visit);
+                handler
+            }
+            _ => None,
+        };
+        last.into_iter().for_each(visit);
     }
 
     /// Visits the edges in the order of [`Exit::successors`].

@@ -58,7 +58,7 @@ fn find_returning(program: &Program) -> Vec<bool> {
                 continue;
             }
             exit => {
-                pending.extend(exit.successors().into_iter().map(|to| (id, Some(to))));
+                exit.for_each_successor(|to| pending.push((id, Some(to))));
                 continue;
             }
         };

@@ -38,7 +38,7 @@ fn clear_unreachable_blocks(func: &mut Func) {
     let mut pending = vec![func.entry];
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut is_reached[id.index()], true) {
-            func.blocks[id].exit.for_each_successor_mut(|to| pending.push(*to));
+            func.blocks[id].exit.for_each_successor(|to| pending.push(to));
         }
     }
     for (_, block) in func.blocks.iter_mut().filter(|(id, _)| !is_reached[id.index()]) {

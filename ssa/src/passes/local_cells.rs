@@ -21,14 +21,15 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
     if local.iter().all(Option::is_none) || may_capture(func, context) {
         return false;
     }
+    let mut escaping = Vec::new();
     for block in func.blocks.values() {
         let others = block.body.iter().flat_map(|inst| {
             let own = accessed(inst).is_some_and(|(object, con, _)| local[object.index()] == Some(con));
             &inst.args[usize::from(own)..]
         });
-        let escaping: Vec<Var> = others.chain(block.exit.operands()).filter_map(|value| value.as_var()).collect();
-        escaping.into_iter().for_each(|var| local[var.index()] = None);
+        escaping.extend(others.chain(block.exit.operands()).filter_map(|value| value.as_var()));
     }
+    escaping.into_iter().for_each(|var| local[var.index()] = None);
     stats.count("objects kept in variables", local.iter().flatten().count());
 
     // Each object's fields get consecutive variables.

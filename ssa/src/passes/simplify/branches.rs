@@ -30,7 +30,7 @@ impl Numbering<'_> {
                     return self.simplify_branch(exit);
                 };
                 let Type::Word(width) = self.decls.type_of(self.func, on) else { return };
-                let cond = self.emit(Op::Compare(Comparison::Equal, width), &[on, Value::Word(width, key)], Type::BOOL);
+                let cond = self.emit_test(Op::Compare(Comparison::Equal, width), &[on, Value::Word(width, key)]);
                 *exit = Exit::If { cond, then, otherwise };
             }
             Exit::Case { arms, default, .. } => return self.refine_case(on, arms, default),

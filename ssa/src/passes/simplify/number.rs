@@ -29,12 +29,11 @@ pub fn run(func: &mut Func, decls: &Decls) -> Progress {
         dominators: &dominators,
     };
     numbering.arrivals[cfg.entry().index()] = Arrival::Several;
-    let mut spare = Vec::new();
     let mut rest = dominators.preorder();
     while let Some(&block) = rest.first() {
         let is_live = numbering.enter(block);
         if is_live {
-            numbering.rewrite_body(&mut spare);
+            numbering.rewrite_body();
             numbering.rewrite_exit();
         } else {
             dominators.subtree(block).iter().for_each(|&dead| numbering.func.blocks[dead].exit = Exit::Unreachable);
@@ -128,44 +127,54 @@ impl Numbering<'_> {
         }
     }
 
-    fn rewrite_body(&mut self, spare: &mut Vec<Inst>) {
-        if self.func.blocks[self.here].body.is_empty() {
-            return;
+    fn rewrite_body(&mut self) {
+        let mut kept = 0;
+        for index in 0..self.func.blocks[self.here].body.len() {
+            kept += usize::from(self.rewrite(index, kept));
         }
-        std::mem::swap(spare, &mut self.func.blocks[self.here].body);
-        self.func.blocks[self.here].body.reserve(spare.len());
-        for mut inst in spare.drain(..) {
-            inst.args.iter_mut().for_each(|arg| *arg = self.constant(self.resolve(*arg)));
-            self.add(inst);
-        }
+        self.func.blocks[self.here].body.truncate(kept);
     }
 
-    fn add(&mut self, mut inst: Inst) {
-        let Some(dest) = inst.dest else { return self.func.blocks[self.here].body.push(inst) };
-        let known = loop {
-            match self.fold(inst.op, &inst.args) {
-                Some(Folded::Value(value)) => break Some(value),
-                Some(Folded::Inst(op, args)) => (inst.op, inst.args) = (op, args),
-                None => break self.share(inst.op, &inst.args, dest),
+    /// Folds an instruction of the current block. Unless its result is known, moves it up to `place` and says so.
+    fn rewrite(&mut self, index: usize, place: usize) -> bool {
+        let inst = &mut self.func.blocks[self.here].body[index];
+        let (dest, mut op, mut args) = (inst.dest, inst.op, std::mem::take(&mut inst.args));
+        args.iter_mut().for_each(|arg| *arg = self.constant(self.resolve(*arg)));
+        if let Some(dest) = dest {
+            let known = loop {
+                match self.fold(op, &args) {
+                    Some(Folded::Value(value)) => break Some(value),
+                    Some(Folded::Inst(new_op, new_args)) => {
+                        // Operands that only change places leave nothing to tidy.
+                        if new_op != op || !new_args.iter().eq(args.iter().rev()) {
+                            self.progress = self.progress.max(Progress::Local);
+                        }
+                        (op, args) = (new_op, new_args);
+                    }
+                    None => break self.share(op, &args, dest),
+                }
+            };
+            if let Some(value) = known {
+                self.vars[dest.index()].value = value;
+                self.progress = self.progress.max(Progress::Local);
+                return false;
             }
-            self.progress = self.progress.max(Progress::Local);
-        };
-        if let Some(value) = known {
-            self.vars[dest.index()].value = value;
-            self.progress = self.progress.max(Progress::Local);
-            return;
+            self.vars[dest.index()].definition = Some((self.here, place as u32));
         }
         let body = &mut self.func.blocks[self.here].body;
-        self.vars[dest.index()].definition = Some((self.here, body.len() as u32));
-        body.push(inst);
+        body[place] = Inst { dest, op, args, pos: body[index].pos };
+        true
     }
 
-    /// Appends a new instruction to the current block, unless its result is known.
-    pub fn emit(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        let dest = self.func.var_types.push(ty);
-        self.vars.push(Known::nothing(dest));
-        self.add(Inst { dest: Some(dest), op, args: Args::from_slice(args), pos: self.func.blocks[self.here].pos });
-        self.constant(self.resolve(dest.into()))
+    /// Appends a test to the current block, unless its answer is at hand.
+    pub fn emit_test(&mut self, op: Op, args: &[Value]) -> Value {
+        let result = self.func.push(self.here, op, args, Type::BOOL, self.func.blocks[self.here].pos);
+        self.vars.extend(result.as_var().map(Known::nothing));
+        let last = self.func.blocks[self.here].body.len() - 1;
+        if !self.rewrite(last, last) {
+            self.func.blocks[self.here].body.pop();
+        }
+        self.constant(self.resolve(result))
     }
 
     /// An earlier result of the same computation. Failing that, `dest` stands for it from now on.
