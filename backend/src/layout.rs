@@ -210,7 +210,7 @@ impl Layout {
                 let layout = &self.datas[inner];
                 (progress[inner] == Progress::Done).then(|| (layout.immediates.end.max(1), layout.is_traced))
             }
-            Type::Word(_) | Type::Real(_) | Type::IntInf => None,
+            Type::Word(_) | Type::Real(_) | Type::Simd(_) | Type::IntInf => None,
         }
     }
 
@@ -239,10 +239,10 @@ impl Layout {
     /// Traced fields first, then by falling size, so that each is aligned. `hole` takes what fits in it.
     fn pack(&self, fields: &[Type], mut end: u32, mut hole: std::ops::Range<u32>) -> (Vec<u32>, u32) {
         let mut order: Vec<usize> = (0..fields.len()).collect();
-        order.sort_by_key(|&index| Reverse((self.is_traced(fields[index]), size_of(fields[index]))));
+        order.sort_by_key(|&index| Reverse((self.is_traced(fields[index]), bytes_of(fields[index]))));
         let mut offsets = vec![0; fields.len()];
         for index in order {
-            let bytes = size_of(fields[index]).bytes();
+            let bytes = bytes_of(fields[index]);
             let next = if hole.start + bytes <= hole.end { &mut hole.start } else { &mut end };
             offsets[index] = *next;
             *next += bytes;
@@ -263,6 +263,11 @@ impl SeqLayout {
 }
 
 /// The room that a value takes in memory.
+pub fn bytes_of(ty: Type) -> u32 {
+    if let Type::Simd(size) = ty { size.bytes() } else { size_of(ty).bytes() }
+}
+
+/// The size of a scalar, and the alignment of any value.
 pub fn size_of(ty: Type) -> Width {
     match ty {
         Type::Word(width) => width,

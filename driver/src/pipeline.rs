@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
         if emit == Some(Emit::Core) {
             return put_text(self, core.to_string());
         }
-        let program = self.optimise(core)?;
+        let program = self.optimise(core, goal)?;
         if emit == Some(Emit::Ssa) {
             return put_text(self, program.to_string());
         }
@@ -162,7 +162,7 @@ impl<'a> Job<'a> {
         Ok(compilation.program)
     }
 
-    fn optimise(&mut self, core: core::Program) -> Result<ssa::ir::Program> {
+    fn optimise(&mut self, core: core::Program, goal: Goal) -> Result<ssa::ir::Program> {
         let lowered = self.phases.run("lowering", move || ssa::lower::lower(&core));
         let mut program = lowered.or_else(|error| {
             self.report(vec![Diagnostic::error(CANNOT_COMPILE, error.message).label(error.span, "")])?;
@@ -174,10 +174,18 @@ impl<'a> Job<'a> {
             verify: inspect.verify,
             disabled: inspect.disable_pass.clone(),
             step_limit: inspect.stop_after,
+            vectors: self.cpu(goal).vector_unit(),
+            remarks: inspect.stats,
         };
         let reports = self.phases.run("optimising", || passes::optimise(&mut program, &options));
         for report in reports.unwrap_or_else(|fault| crash::report(&format!("pass `{}`", fault.pass), &fault.message)) {
             self.phases.time_part(report.name, report.time);
+            for (places, text) in report.stats.remarks() {
+                if let Some(span) = places.iter().find(|span| !self.sources[span.file].built_in) {
+                    let file = &self.sources[span.file];
+                    self.phases.count(report.name, format!("{}:{}: {text}", file.name, file.line(span.start)), 1);
+                }
+            }
             for (what, count) in report.stats.iter() {
                 self.phases.count(report.name, what, count as u64);
             }
@@ -185,11 +193,15 @@ impl<'a> Job<'a> {
         Ok(program)
     }
 
+    fn cpu(&self, goal: Goal) -> backend::Cpu {
+        let default = if goal == Goal::Run { "native" } else { "x86-64-v2" };
+        self.options.cpu.as_deref().unwrap_or(default).parse().expect("the option takes known processors")
+    }
+
     fn back_end(&mut self, program: &ssa::ir::Program, goal: Goal) -> backend::Output {
         let inspect = &self.options.inspect;
-        let default_cpu = if goal == Goal::Run { "native" } else { "x86-64-v2" };
         let options = backend::Options {
-            cpu: self.options.cpu.as_deref().unwrap_or(default_cpu).parse().expect("the option takes known processors"),
+            cpu: self.cpu(goal),
             debug_info: self.options.debug_info,
             verify: inspect.verify,
             deferred_spill: !inspect.disable_pass.iter().any(|name| name == DEFERRED_SPILL.0),

@@ -10,11 +10,13 @@ mod match_warnings;
 mod mutations;
 mod programs;
 mod sanitizers;
+mod simd;
 mod support;
 
 fn main() {
     let trials = [
         programs::trials,
+        simd::trials,
         diagnostics::trials,
         lessons::trials,
         match_warnings::trials,

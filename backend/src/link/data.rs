@@ -37,7 +37,7 @@ impl<'a> Data<'a> {
         let mut traced = (0..).map(|index| first.plus(8 * index));
         let place = |&ty| match context.layout.is_traced(ty) {
             true => traced.next().expect("the places are endless"),
-            false => elf.reserve(8),
+            false => elf.reserve(crate::layout::bytes_of(ty).max(8)),
         };
         let globals = decls.globals.values().map(place).collect();
         for symbol in decls.c_symbols.values().filter(|symbol| symbol.define) {

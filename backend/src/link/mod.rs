@@ -142,6 +142,7 @@ impl<'a> Linker<'a> {
         let mut fields = vec![
             (program::MAIN, code(self.start_of(Target::Func(decls.main)))),
             (program::CODE, code(0)),
+            (program::WIDE_VECTORS, Field::Number(usize::from(self.context.options.cpu >= crate::Cpu::V3))),
             (program::CODE_END, code(self.code_bytes)),
             (program::OPTIONS, Field::Address(elf.append(Section::ReadOnly, options.as_bytes(), 1))),
         ];

@@ -9,6 +9,7 @@ use super::{CACHE_LINE, FUNCTION_ALIGNMENT};
 use crate::routine::{CallSite, CallerStack, FrameLayout, Reference, Routine, Target};
 use cranelift_entity::PrimaryMap;
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
+use indexmap::IndexMap;
 use smelt_sml_regalloc::Reg;
 use smelt_sml_ssa::ir::Pos;
 
@@ -67,6 +68,9 @@ pub struct Assembler {
     positions: Vec<(Mark, Pos)>,
     unwind: Vec<(Mark, CallerStack)>,
     code_end: Option<Mark>,
+    literals: IndexMap<Vec<u8>, Label>,
+    /// Whether SSE instructions take their VEX forms.
+    pub has_avx: bool,
 }
 
 impl Operand {
@@ -100,6 +104,8 @@ impl Assembler {
             positions: Vec::new(),
             unwind: Vec::new(),
             code_end: None,
+            literals: IndexMap::new(),
+            has_avx: false,
         }
     }
 
@@ -112,6 +118,11 @@ impl Assembler {
     }
 
     pub fn ins(&mut self, code: Code, operands: &[Operand]) {
+        match self.has_avx.then(|| super::vex::modern(code)).flatten() {
+            Some((vex, true)) => return self.ins(vex, &[&operands[..1], operands].concat()),
+            Some((vex, false)) => return self.ins(vex, operands),
+            None => {}
+        }
         let start = self.here();
         self.encode(instruction(code, operands), code, operands);
         for &operand in operands {
@@ -189,6 +200,11 @@ impl Assembler {
         }
     }
 
+    /// Constant bytes, which will follow the code.
+    pub fn literal(&mut self, bytes: &[u8]) -> Operand {
+        Operand::Label(*self.literals.entry(bytes.to_vec()).or_insert_with(|| self.labels.push(Mark::default())))
+    }
+
     /// Describes the frame at the call that was just emitted.
     pub fn record_frame(&mut self, frame: FrameLayout) {
         self.calls.push((self.here(), frame));
@@ -209,6 +225,12 @@ impl Assembler {
     }
 
     pub fn finish(mut self) -> Routine {
+        for (bytes, label) in std::mem::take(&mut self.literals) {
+            self.bind(label);
+            self.code_end.get_or_insert(self.labels[label]);
+            bytes.iter().for_each(|&byte| self.encoder.write_u8(byte));
+            self.length += bytes.len() as u32;
+        }
         let growth = self.size_gaps();
         let offset = |mark: Mark| mark.bytes + growth[mark.gaps as usize];
         let encoded = self.encoder.take_buffer();
@@ -356,6 +378,7 @@ fn instruction(code: Code, operands: &[Operand]) -> Result<Instruction, IcedErro
         [Reg(a), Reg(b), c] => Instruction::with3(code, a, b, c.memory()),
         [Reg(a), b, Reg(c)] => Instruction::with3(code, a, b.memory(), c),
         [Reg(a), b, Imm(c)] => Instruction::with3(code, a, b.memory(), c),
+        [Reg(a), Reg(b), Reg(c), Reg(d)] => Instruction::with4(code, a, b, c, d),
         [Reg(a), Reg(b), Reg(c), Imm(d)] => Instruction::with4(code, a, b, c, d),
         [Reg(a), Reg(b), c, Imm(d)] => Instruction::with4(code, a, b, c.memory(), d),
         _ => unreachable!("{code:?} cannot take {operands:?}"),

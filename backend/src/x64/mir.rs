@@ -13,11 +13,12 @@ use crate::layout::Encoded;
 use crate::routine::{Runtime, Target};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use iced_x86::Code;
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smelt_sml_regalloc::{
     Block, Class, Constraint, Function, Inst, InstKind, Operand, Reg, RegSet, Role, VReg, ValueKind,
 };
-use smelt_sml_ssa::ir::{Pos, Precision, Width};
+use smelt_sml_ssa::ir::{Pos, Precision, SimdSize, Width};
 use std::ops::Range;
 
 /// The handler record is at the stack pointer, so a raise lands with the frame in place.
@@ -42,6 +43,7 @@ pub struct Mir {
     step_ends: Vec<u32>,
     constants: FxHashMap<VReg, Constant>,
     constant_values: FxHashMap<Constant, VReg>,
+    vectors: IndexSet<Vec<u8>>,
     /// Of the instruction under construction.
     operands: Vec<Operand>,
     implicit: Vec<Operand>,
@@ -116,7 +118,7 @@ pub enum Arg {
     EarlyDef(VReg, View),
     /// `(result, source)`: read, and replaced by the result.
     Tied(VReg, VReg, View),
-    /// The same, but the source may change places with the next argument, which is an `Any`.
+    /// The same, but the source may change places with the next argument, which is an `Any` or a `Use`.
     TiedEither(VReg, VReg, View),
     /// A register that the allocator does not hand out, or that an implicit operand or a clobber holds.
     Fixed(Reg, View),
@@ -146,6 +148,8 @@ pub enum Constant {
     /// Of 32 or 64 bits.
     Word(Width, u64),
     Real(Precision, u64),
+    /// By its index among the function's; `None` is all zeros.
+    Vector(SimdSize, Option<u32>),
     Address(Target, i32),
     /// The word at the target, which never changes.
     Loaded(Target),
@@ -172,12 +176,22 @@ impl Mir {
                 Constant::Word(..) => (Class::General, 4, true),
                 Constant::Real(Precision::Single, _) => (Class::Vector, 4, true),
                 Constant::Real(Precision::Double, bits) => (Class::Vector, 8, bits == 0),
+                Constant::Vector(size, _) => (Class::Vector, size.bytes() as u8, false),
                 Constant::Address(..) | Constant::Loaded(_) => (Class::General, 8, false),
             };
             let value = self.function.add_value(class, size, ValueKind::Constant { storable });
             self.constants.insert(value, constant);
             value
         })
+    }
+
+    pub fn vector_constant(&mut self, bytes: Vec<u8>) -> Constant {
+        let size = if bytes.len() == 16 { SimdSize::V128 } else { SimdSize::V256 };
+        Constant::Vector(size, bytes.iter().any(|&byte| byte != 0).then(|| self.vectors.insert_full(bytes).0 as u32))
+    }
+
+    pub fn vector_bytes(&self, size: SimdSize, index: Option<u32>) -> &[u8] {
+        index.map_or(&[0; 32][..size.bytes() as usize], |index| &self.vectors[index as usize])
     }
 
     /// An instruction of one step.

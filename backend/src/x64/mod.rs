@@ -7,6 +7,8 @@ mod mir;
 mod opcodes;
 mod registers;
 mod select;
+mod shuffles;
+mod vex;
 
 pub use emit::{emit, entry_from_c, raiser};
 pub use listing::listing;
@@ -15,6 +17,7 @@ pub use select::{Analyses, Caller, select};
 
 use crate::routine::CallerStack;
 use object::elf;
+use smelt_sml_ssa::ir::{SimdSize, VectorUnit};
 use std::str::FromStr;
 
 pub const ARCHITECTURE: object::Architecture = object::Architecture::X86_64;
@@ -46,6 +49,11 @@ pub enum Cpu {
 }
 
 impl Cpu {
+    pub fn vector_unit(self) -> VectorUnit {
+        let widest = if self >= Cpu::V3 { SimdSize::V256 } else { SimdSize::V128 };
+        VectorUnit { widest, shuffle_cost: shuffles::cost }
+    }
+
     /// The highest level that this machine runs.
     pub fn native() -> Cpu {
         #[cfg(target_arch = "x86_64")]

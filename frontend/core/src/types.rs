@@ -62,6 +62,8 @@ pub enum PrimType {
     Char(u8),
     /// Of 32 or 64 bits.
     Real(u8),
+    Simd128,
+    Simd256,
     IntInf,
     /// An address outside the ML heap.
     Pointer,

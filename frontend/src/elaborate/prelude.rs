@@ -93,7 +93,7 @@ impl Builder<'_> {
     fn primitive_types(&mut self) {
         use PrimType::*;
         let integers = (1..=32).chain([64]).flat_map(|bits| [Int(bits), Word(bits)]);
-        let others = [Char(8), Char(16), Char(32), Real(32), Real(64), IntInf, Pointer, Stack, Weak];
+        let others = [Char(8), Char(16), Char(32), Real(32), Real(64), IntInf, Pointer, Stack, Weak, Simd128, Simd256];
         integers.chain(others).for_each(|prim| self.primitive(prim));
     }
 

@@ -108,13 +108,11 @@ impl Effects {
         let contents = |index: usize| contents(decls.type_of(func, inst.args[index]), &decls.types);
         match inst.op {
             Op::Real(.., env) | Op::WordToReal(.., env) | Op::RealToReal(_, env) => {
-                if env >= FloatEnv::ReadsMode {
-                    *reads = Locations::of(Location::RoundingMode);
-                }
-                if env == FloatEnv::WritesFlags {
-                    *writes = Locations::of(Location::FloatFlags);
-                }
+                return Effects::of_arithmetic(env);
             }
+            Op::Simd(op, _) => return Effects::of_arithmetic(op.float_env()),
+            Op::SimdLoad(seq, _) => *reads = Locations::of(Location::Elements(seq)),
+            Op::SimdStore(seq, _) => *writes = Locations::of(Location::Elements(seq)),
             Op::New(_) | Op::SeqNew(_) | Op::WeakNew => effects.may_collect = true,
             Op::Load(con, field) => *reads = Locations::of(Location::Field(con, field)),
             Op::Store(con, field) | Op::Fill(con, field) => *writes = Locations::of(Location::Field(con, field)),
@@ -136,6 +134,12 @@ impl Effects {
             _ => debug_assert!(inst.op.is_pure(), "{:?} has no effects listed", inst.op),
         }
         effects
+    }
+
+    fn of_arithmetic(env: FloatEnv) -> Effects {
+        let from = |least, location| if env >= least { Locations::of(location) } else { Locations::NONE };
+        let reads = from(FloatEnv::ReadsMode, Location::RoundingMode);
+        Effects { reads, writes: from(FloatEnv::WritesFlags, Location::FloatFlags), ..Effects::default() }
     }
 
     fn of_unknown_code(may_capture: bool) -> Effects {
@@ -184,6 +188,7 @@ impl Op {
     pub fn is_pure(self) -> bool {
         match self {
             Op::Real(.., env) | Op::WordToReal(.., env) | Op::RealToReal(_, env) => env == FloatEnv::Relaxed,
+            Op::Simd(op, _) => op.float_env() == FloatEnv::Relaxed,
             Op::Binary(..) | Op::Unary(..) | Op::Compare(..) | Op::Overflows(..) | Op::Resize { .. } | Op::Select => {
                 true
             }
@@ -198,6 +203,8 @@ impl Op {
     pub fn is_removable(self, decls: &Decls) -> bool {
         match self {
             Op::Real(.., env) | Op::WordToReal(.., env) | Op::RealToReal(_, env) => env != FloatEnv::WritesFlags,
+            Op::Simd(op, _) => op.float_env() != FloatEnv::WritesFlags,
+            Op::SimdLoad(..) => true,
             Op::New(_) | Op::SeqNew(_) | Op::WeakNew | Op::SeqFreeze | Op::SeqFreezePrefix(_) => true,
             Op::Load(..) | Op::SeqLoad(..) | Op::BytesLoad(..) | Op::GlobalGet(_) | Op::Peek | Op::WeakGet => true,
             Op::CCall(id) => decls.c_funcs[id].kind == CallKind::Pure,

@@ -211,6 +211,7 @@ impl Split {
             Op::SeqNew(seq) | Op::IntInfToLimbs(seq) => *seq = seq_of(result()),
             Op::SeqLoad(seq, _) | Op::SeqGet(seq, _) | Op::SeqStore(seq, _) => *seq = seq_of(type_of(inst.args[0])),
             Op::SeqCopy(seq) | Op::SeqFreezePrefix(seq) => *seq = seq_of(type_of(inst.args[0])),
+            Op::SimdLoad(seq, _) | Op::SimdStore(seq, _) => *seq = seq_of(type_of(inst.args[0])),
             Op::BytesLoad(seq, _) | Op::BytesStore(seq, _) => *seq = seq_of(type_of(inst.args[0])),
             _ => {}
         }

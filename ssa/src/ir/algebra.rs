@@ -21,6 +21,11 @@ impl BinaryOp {
         matches!(self, QuotSigned | QuotUnsigned | RemSigned | RemUnsigned)
     }
 
+    pub fn has_simd_form(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Add | Sub | Mul | And | Or | Xor | ShiftLeft | ShiftRightSigned | ShiftRightUnsigned)
+    }
+
     pub fn is_commutative(self) -> bool {
         use BinaryOp::*;
         matches!(self, Add | Mul | MulHighSigned | MulHighUnsigned | And | Or | Xor)

@@ -7,11 +7,13 @@ mod algebra;
 mod func;
 mod op;
 mod program;
+mod simd;
 mod types;
 
 pub use func::*;
 pub use op::*;
 pub use program::*;
+pub use simd::*;
 pub use types::*;
 
 smelt_sml_core::ids! {

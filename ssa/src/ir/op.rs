@@ -3,7 +3,7 @@
 //! No operation checks anything. Where one has a precondition, a branch before it established that, so
 //! it may not be moved above a branch unless the precondition is proved again.
 
-use super::{CFuncId, CSymbolId, ConId, GlobalId, Precision, SeqId, Width};
+use super::{CFuncId, CSymbolId, ConId, GlobalId, Precision, SeqId, Shape, SimdOp, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -70,6 +70,13 @@ pub enum Op {
     BytesLoad(SeqId, Width),
     /// `(array, byte_offset, word)`
     BytesStore(SeqId, Width),
+
+    Simd(SimdOp, Shape),
+    /// `(seq, index, offset)`: neighbouring elements of a sequence of lanes, from `index + offset`. They are in bounds,
+    /// the index is not negative, and the offset is a small signed constant.
+    SimdLoad(SeqId, Shape),
+    /// `(array, index, offset, vector)`
+    SimdStore(SeqId, Shape),
 
     /// `(int_inf) -> word64`: the raw bits, of which the low three are zero exactly if it is small.
     /// Nothing else about a large one's bits may be relied on.

@@ -1,6 +1,6 @@
 //! Types. All heap types are nominal, so a pass changes a representation by editing one definition.
 
-use super::{ConId, DataId, SeqId};
+use super::{ConId, DataId, SeqId, SimdSize};
 use cranelift_entity::PrimaryMap;
 use smelt_sml_core::Symbol;
 
@@ -9,6 +9,7 @@ pub enum Type {
     /// Integers, words, characters, C pointers and enumerations. Signedness is in the operations.
     Word(Width),
     Real(Precision),
+    Simd(SimdSize),
     /// Either a small integer or a frozen sequence of 64-bit words.
     IntInf,
     /// Tuples, refs, closures, exceptions and datatypes alike.
@@ -32,7 +33,7 @@ impl Type {
 
     /// Whether a value of this type may point into the heap.
     pub fn is_traced(self) -> bool {
-        !matches!(self, Type::Word(_) | Type::Real(_))
+        !matches!(self, Type::Word(_) | Type::Real(_) | Type::Simd(_))
     }
 }
 

@@ -13,7 +13,7 @@ mod mono;
 mod survey;
 mod translate;
 
-use crate::ir::{FloatEnv, Op, Program};
+use crate::ir::{FloatEnv, Op, Program, SimdOp};
 use smelt_sml_core::{self as core, Span};
 
 /// A program that is well typed, yet cannot be compiled.
@@ -37,7 +37,7 @@ pub fn lower(source: &core::Program) -> Result<Program, Error> {
 fn set_float_env(program: &mut Program, strict: FloatEnv) {
     let blocks = program.funcs.values_mut().flat_map(|func| func.blocks.values_mut());
     for inst in blocks.flat_map(|block| &mut block.body) {
-        if let Op::Real(_, _, env) | Op::WordToReal(_, _, env) | Op::RealToReal(_, env) = &mut inst.op {
+        if let Op::Real(_, _, env) | Op::WordToReal(_, _, env) | Op::RealToReal(_, env) | Op::Simd(SimdOp::Real(_, env), _) = &mut inst.op {
             *env = strict;
         }
     }

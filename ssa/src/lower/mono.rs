@@ -294,6 +294,8 @@ impl<'a> MonoTypes<'a> {
             }),
             PrimType::Real(32) => ir::Type::Real(Precision::Single),
             PrimType::Real(_) => ir::Type::Real(Precision::Double),
+            PrimType::Simd128 => ir::Type::Simd(ir::SimdSize::V128),
+            PrimType::Simd256 => ir::Type::Simd(ir::SimdSize::V256),
             PrimType::IntInf => ir::Type::IntInf,
             PrimType::Pointer => ir::Type::ADDRESS,
             PrimType::Exn => ir::Type::Data(self.exn),

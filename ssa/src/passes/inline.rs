@@ -37,6 +37,8 @@ const FULL: Budget = Budget { always: 6, warm: 16, hot: 50, known_argument: 12, 
 /// Beyond this size a caller takes only what is always inlined.
 const MAX_CALLER_SIZE: usize = 2500;
 const COLD_DISCOUNT: usize = 3;
+/// Up to this cost, a function that names lanes by variables is always inlined, in case the caller knows them.
+const MAX_SHUFFLER_COST: usize = 500;
 
 pub fn run_small(program: &mut Program, stats: &mut Stats) {
     run(program, &SMALL, stats);
@@ -114,7 +116,8 @@ impl Profile {
             }
             profile.calls_itself |= block.exit.callee() == Some(id);
         }
-        Profile { cost: costs[0] + costs[1] / COLD_DISCOUNT, ..profile }
+        let is_free = costs[0] <= MAX_SHUFFLER_COST && !profile.has_loop && super::simd::has_unknown_lanes(func);
+        Profile { cost: if is_free { 0 } else { costs[0] + costs[1] / COLD_DISCOUNT }, ..profile }
     }
 }
 

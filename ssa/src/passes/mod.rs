@@ -13,6 +13,7 @@ mod ranges;
 mod rotate;
 mod runner;
 mod select;
+mod simd;
 pub mod simplify;
 mod sink;
 mod tail_constructors;
@@ -20,6 +21,7 @@ mod tail_loops;
 mod unbox;
 mod unfold_recursion;
 mod unroll;
+mod vectorize;
 mod version_loops;
 
 pub use runner::{Context, Failure, Options, PassReport, Stats, optimise, run_named};
@@ -71,6 +73,8 @@ pub const PASSES: &[Pass] = &[
     on_func("double-loops", unroll::double, "put two trips of a tiny loop in each"),
     on_func("hoist", hoist::run, "move invariant computations out of loops"),
     on_func("ranges", ranges::run, "remove the checks that value ranges prove"),
+    on_func("vectorize", vectorize::run, "run several iterations of a loop at once"),
+    on_func("shuffle-combine", simd::combine::run, "make one shuffle of several"),
     on_func("version-loops", version_loops::run, "test a loop's checks once, before a copy that has none"),
     on_func("alias", alias::run, "remove loads and stores, and keep cells in variables across loops"),
     on_func("rotate", rotate::run, "move a loop's test to its bottom"),
@@ -90,7 +94,7 @@ const OPTIMISED: &[&str] = &[
     "split-types", "globals", "lengths", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
     "calls", "local-cells", "unbox", "unfold-recursion", "unroll",
     // Checks go once their operands are out of memory and out of loops.
-    "alias", "hoist", "ranges", "version-loops", "select",
+    "alias", "hoist", "ranges", "vectorize", "shuffle-combine", "version-loops", "select",
     // A rotated loop is sure to run its body, so more can leave it.
     "rotate", "hoist", "alias", "double-loops",
     // Nothing after this may read through a `New`.

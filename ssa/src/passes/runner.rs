@@ -3,10 +3,11 @@
 use super::simplify::simplify;
 use super::{MINIMAL, OPTIMISED, PASSES, Pass, Run};
 use crate::analysis::{CallGraph, Effects, Nulls, Summaries};
-use crate::ir::{BlockId, Decls, Func, FuncId, Program};
+use crate::ir::{BlockId, Decls, Func, FuncId, Program, SimdSize, VectorUnit};
 use crate::verify::verify;
 use cranelift_entity::EntityRef;
 use rayon::prelude::*;
+use smelt_sml_core::Span;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -21,6 +22,9 @@ pub struct Options {
     pub disabled: Vec<String>,
     /// Stop after so many steps of the schedule, to look at the IR there or to bisect a fault.
     pub step_limit: Option<usize>,
+    pub vectors: VectorUnit,
+    /// Whether passes explain their decisions, through [`Stats::remark`].
+    pub remarks: bool,
 }
 
 /// The total over all runs of one pass.
@@ -58,6 +62,9 @@ pub fn run_named(program: &mut Program, names: &[&str], options: &Options) -> Re
         false => Ok(()),
     };
     check(program, "lower")?;
+    if options.vectors.widest < SimdSize::V256 {
+        super::simd::halve::run(program);
+    }
     let mut reports: Vec<PassReport> = Vec::new();
     let mut summaries = None;
     for name in names.iter().take(options.step_limit.unwrap_or(usize::MAX)) {
@@ -67,7 +74,7 @@ pub fn run_named(program: &mut Program, names: &[&str], options: &Options) -> Re
             continue;
         }
         let start = Instant::now();
-        let stats = guard(pass.name, || run(pass, program, &mut summaries))?;
+        let stats = guard(pass.name, || run(pass, program, options, &mut summaries))?;
         match reports.iter_mut().find(|report| report.name == pass.name) {
             Some(report) => {
                 report.time += start.elapsed();
@@ -88,7 +95,7 @@ fn guard<T>(pass: &'static str, work: impl FnOnce() -> T) -> Result<T, Failure> 
 }
 
 /// A pass over one function adds no effects to it, so summaries last until a pass over the program.
-fn run(pass: &Pass, program: &mut Program, summaries: &mut Option<(Summaries, Nulls)>) -> Stats {
+fn run(pass: &Pass, program: &mut Program, options: &Options, summaries: &mut Option<(Summaries, Nulls)>) -> Stats {
     let mut stats = Stats::default();
     match pass.run {
         Run::Program(run) => {
@@ -101,7 +108,7 @@ fn run(pass: &Pass, program: &mut Program, summaries: &mut Option<(Summaries, Nu
             let decls = &program.decls;
             let funcs = program.funcs.values_mut().into_slice().par_iter_mut().enumerate();
             let each = funcs.fold(Stats::default, |mut stats, (index, func)| {
-                if run(func, &Context { id: FuncId::new(index), decls, summaries, nulls }, &mut stats) {
+                if run(func, &Context { id: FuncId::new(index), decls, summaries, nulls, options }, &mut stats) {
                     simplify(func, decls);
                 }
                 stats
@@ -117,6 +124,7 @@ pub struct Context<'a> {
     pub id: FuncId,
     pub decls: &'a Decls,
     pub summaries: &'a Summaries,
+    pub options: &'a Options,
     pub nulls: &'a Nulls,
 }
 
@@ -134,7 +142,7 @@ impl Context<'_> {
 
 /// Counts of what a pass did, sorted by their descriptions.
 #[derive(Clone, Debug, Default)]
-pub struct Stats(Vec<(std::borrow::Cow<'static, str>, usize)>);
+pub struct Stats(Vec<(std::borrow::Cow<'static, str>, usize)>, Vec<(Vec<Span>, String)>);
 
 impl Stats {
     pub fn count(&mut self, what: impl Into<std::borrow::Cow<'static, str>>, how_many: usize) {
@@ -148,7 +156,17 @@ impl Stats {
         }
     }
 
+    /// Says something of a part of the program, which is best shown at the first of `places` that the user wrote.
+    pub fn remark(&mut self, places: Vec<Span>, text: String) {
+        self.1.push((places, text));
+    }
+
+    pub fn remarks(&self) -> &[(Vec<Span>, String)] {
+        &self.1
+    }
+
     pub fn merge(&mut self, other: Stats) {
+        self.1.extend(other.1);
         other.0.into_iter().for_each(|(what, how_many)| self.count(what, how_many));
     }
 

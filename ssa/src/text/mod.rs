@@ -24,6 +24,7 @@
 mod opcodes;
 mod parse;
 mod print;
+mod simd;
 mod tokens;
 
 pub use parse::parse;

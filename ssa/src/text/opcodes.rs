@@ -128,6 +128,9 @@ opcodes! {
         "seq_freeze_prefix" = SeqFreezePrefix(seq),
         "bytes_load" = BytesLoad(seq, width),
         "bytes_store" = BytesStore(seq, width),
+        "simd" = Simd(op, shape),
+        "simd_load" = SimdLoad(seq, shape),
+        "simd_store" = SimdStore(seq, shape),
         "intinf_to_bits" = IntInfToBits,
         "intinf_from_bits" = IntInfFromBits,
         "intinf_to_limbs" = IntInfToLimbs(seq),
@@ -148,7 +151,7 @@ opcodes! {
     }
 }
 
-fn part<T: Atom>(cursor: &mut Cursor) -> Parsed<T> {
+pub fn part<T: Atom>(cursor: &mut Cursor) -> Parsed<T> {
     cursor.expect(".")?;
     T::parse(cursor)
 }
@@ -224,6 +227,7 @@ impl Atom for Type {
         match self {
             Type::Word(width) => width.show(printer),
             Type::Real(precision) => precision.show(printer),
+            Type::Simd(size) => format!("simd{}", 8 * size.bytes()),
             Type::IntInf => "intinf".into(),
             Type::Data(data) => data.show(printer),
             Type::Seq(seq) => seq.show(printer),
@@ -244,6 +248,8 @@ impl Atom for Type {
         }
         cursor.take(Kind::Name, "a type", |text| match text {
             "intinf" => Some(Type::IntInf),
+            "simd128" => Some(Type::Simd(SimdSize::V128)),
+            "simd256" => Some(Type::Simd(SimdSize::V256)),
             "stack" => Some(Type::Stack),
             _ => Width::from_keyword(text).map(Type::Word).or(Precision::from_keyword(text).map(Type::Real)),
         })

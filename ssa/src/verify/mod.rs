@@ -7,6 +7,7 @@
 //! - Arithmetic is not relaxed in a program that can change the rounding mode or read the flags.
 
 mod operations;
+mod simd;
 
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::*;

@@ -42,6 +42,7 @@ impl Checker<'_> {
             Op::RealToReal(single, env) => self.rounds(env).and(takes(&[real(Precision::Double)], Some(real(single)))),
             Op::RealToBits(precision) => takes(&[real(precision)], Some(word(bits_of(precision)))),
             Op::RealFromBits(precision) => takes(&[word(bits_of(precision))], Some(real(precision))),
+            Op::Simd(op, shape) => self.simd_operation(op, shape, operands),
             Op::IntInfToBits => takes(&[Type::IntInf], Some(word(Width::W64))),
             Op::IntInfFromBits => takes(&[word(Width::W64)], Some(Type::IntInf)),
             Op::IntInfToLimbs(seq) => takes(&[Type::IntInf], Some(Type::Seq(seq))),
@@ -86,6 +87,11 @@ impl Checker<'_> {
             Op::SeqCopy(id) => takes(&[seq(id), index, seq(id), index, index], None),
             Op::SeqFreeze => takes(&[seq(seq_of(operand(0)?)?)], Some(operand(0)?)),
             Op::SeqFreezePrefix(id) => takes(&[seq(id), index], Some(seq(id))),
+            Op::SimdLoad(id, shape) | Op::SimdStore(id, shape) if element(id, 0)? != shape.lane.ty() => {
+                Err("the elements are not lanes".into())
+            }
+            Op::SimdLoad(id, shape) => takes(&[seq(id), index, index], Some(shape.ty())),
+            Op::SimdStore(id, shape) => takes(&[seq(id), index, index, shape.ty()], None),
             Op::BytesLoad(id, width) => takes(&[seq(id), index], Some(Type::Word(width))),
             Op::BytesStore(id, width) => takes(&[seq(id), index, Type::Word(width)], None),
             _ => self.system_operation(op, operands, declared),
@@ -126,7 +132,7 @@ impl Checker<'_> {
         }
     }
 
-    fn rounds(&self, env: FloatEnv) -> Checked {
+    pub(super) fn rounds(&self, env: FloatEnv) -> Checked {
         require(env >= self.least_env, "too relaxed for a program that uses the floating-point status")
     }
 }

@@ -22,13 +22,15 @@ use smelt_sml_ssa::ir::{Pos, Width};
 pub fn emit(mir: &Mir, allocation: &Allocation, options: &Options) -> Routine {
     let flow = Flow::new(&mir.function, &mir.facts, allocation);
     let slots_start = if mir.has_handlers { HANDLER_RECORD_BYTES } else { 0 };
+    let mut asm = Assembler::new();
+    asm.has_avx = options.cpu >= super::Cpu::V3;
     let mut emitter = Emitter {
         mir,
         allocation,
         flow: &flow,
         options,
         slots_start,
-        asm: Assembler::new(),
+        asm,
         depth: 0,
         open_loop: None,
         slow_paths: SlowPaths::default(),
@@ -177,11 +179,11 @@ impl Emitter<'_> {
         let mut operands = Operands::new();
         for &arg in args {
             operands.push(match arg {
-                Arg::Any(_, view) => {
+                Arg::Any(_, view) | Arg::Use(_, view) => {
                     let own = next();
                     self.operand(displaced.take().unwrap_or(own), view)
                 }
-                Arg::Use(_, view) | Arg::LateAny(_, view) | Arg::Def(_, view) | Arg::EarlyDef(_, view) => {
+                Arg::LateAny(_, view) | Arg::Def(_, view) | Arg::EarlyDef(_, view) => {
                     self.operand(next(), view)
                 }
                 Arg::Tied(.., view) | Arg::TiedEither(.., view) => {
@@ -312,7 +314,8 @@ impl Emitter<'_> {
         }
         let done = self.asm.label();
         self.asm.jump_if(cond.negated(), done);
-        self.asm.ins(if is_vector { Code::Movaps_xmm_xmmm128 } else { x86::LOAD[width] }, operands);
+        let copy = if result >= Register::YMM0 { Code::VEX_Vmovaps_ymm_ymmm256 } else { Code::Movaps_xmm_xmmm128 };
+        self.asm.ins(if is_vector { copy } else { x86::LOAD[width] }, operands);
         self.asm.bind(done);
     }
 
@@ -323,6 +326,10 @@ impl Emitter<'_> {
     }
 
     fn call_c(&mut self, target: Option<Target>) {
+        // C may use SSE's encodings, and keeps no vector register anyway.
+        if self.asm.has_avx {
+            self.asm.ins(Code::VEX_Vzeroupper, &[]);
+        }
         if self.options.profile == Some(crate::Profile::Time) {
             self.asm.ins(Code::Mov_rm64_r64, &[state_field(state::ML_SP), whole(RSP)]);
         }

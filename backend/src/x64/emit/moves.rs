@@ -22,9 +22,13 @@ impl Emitter<'_> {
                 Move::Reload { from, to, size } => {
                     self.asm.ins(transfer(to, size).load, &[sized(to, size), self.slot(from)]);
                 }
-                Move::Constant { value, to: Location::Reg(to) } => {
-                    load_constant(&mut self.asm, to, self.mir.constant_of(value), keep_flags);
-                }
+                Move::Constant { value, to: Location::Reg(to) } => match self.mir.constant_of(value) {
+                    Constant::Vector(size, index @ Some(_)) => {
+                        let (bytes, size) = (self.asm.literal(self.mir.vector_bytes(size, index)), size.bytes() as u8);
+                        self.asm.ins(transfer(to, size).load, &[sized(to, size), bytes]);
+                    }
+                    constant => load_constant(&mut self.asm, to, constant, keep_flags),
+                },
                 Move::Constant { value, to: Location::Slot(to) } => {
                     let (Constant::Word(_, bits) | Constant::Real(_, bits)) = self.mir.constant_of(value) else {
                         unreachable!("an address is not storable")
@@ -53,7 +57,8 @@ pub(super) fn load_constant(asm: &mut Assembler, to: Reg, constant: Constant, ke
     match constant {
         Constant::Word(_, 0) if !keep_flags => asm.ins(Code::Xor_r32_rm32, &[part(to, Width::W32); 2]),
         Constant::Word(_, bits) => asm.mov_imm(to, bits),
-        Constant::Real(_, 0) => asm.ins(Code::Xorps_xmm_xmmm128, &[sized(to, 16); 2]),
+        Constant::Vector(_, Some(_)) => unreachable!("its bytes are in the function's table"),
+        Constant::Real(_, 0) | Constant::Vector(_, None) => asm.ins(Code::Xorps_xmm_xmmm128, &[sized(to, 16); 2]),
         Constant::Real(precision, bits) => {
             asm.ins(x86::REAL_LOAD[precision], &[sized(to, 16), Operand::Symbol(Target::Literal(bits), 0)]);
         }

@@ -152,6 +152,7 @@ impl<'a> Selector<'a> {
             if (is_constant(a), a) > (is_constant(b), b) { (b, a, test.negated()) } else { (a, b, test) };
         let (view, moved) = match ty {
             Type::Real(_) => (View::Xmm, Arg::Use(moved, View::Xmm)),
+            Type::Simd(size) => (size.into(), Arg::Use(moved, size.into())),
             _ => (held(size_of(ty)).into(), Arg::Any(moved, held(size_of(ty)).into())),
         };
         let cond = self.start_test(&test);

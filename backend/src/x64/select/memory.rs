@@ -27,6 +27,7 @@ impl<'a> Selector<'a> {
                 self.element(seq, args[0], args[1]).plus(self.context.layout.seq(seq).offsets[field as usize])
             }
             Op::BytesLoad(..) | Op::BytesStore(..) => self.indexed(args[0], args[1], 1),
+            Op::SimdLoad(..) | Op::SimdStore(..) => self.vector_address(inst),
             Op::GlobalGet(global) | Op::GlobalSet(global) => Address::new(Base::Symbol(Target::Global(global)), 0),
             Op::Peek | Op::Poke => Address::new(Base::Value(self.value(args[0])), 0),
             op => unreachable!("{op:?} has no address"),
@@ -91,6 +92,7 @@ impl<'a> Selector<'a> {
 
     pub(super) fn load_into(&mut self, result: VReg, ty: Type, address: Address) {
         let (code, view) = match ty {
+            Type::Simd(size) => return self.load_vector(result, size, address),
             Type::Real(precision) => (x86::REAL_LOAD[precision], View::Xmm),
             _ => (x86::LOAD[size_of(ty)], held(size_of(ty)).into()),
         };
@@ -142,6 +144,10 @@ impl<'a> Selector<'a> {
         let as_word =
             if let Input::Constant(Constant::Real(_, bits)) = value { Input::word(width, bits) } else { value };
         let (code, value) = match (as_word.imm(width), ty) {
+            (_, Type::Simd(size)) => {
+                let value = self.reg(value);
+                return self.store_vector(address, size, value);
+            }
             (Some(imm), _) => (x86::STORE_IMM[width], Arg::Imm(imm)),
             (None, Type::Real(precision)) => (x86::REAL_STORE[precision], Arg::Use(self.reg(value), View::Xmm)),
             (None, _) => (x86::STORE[width], Arg::Use(self.reg(value), width.into())),

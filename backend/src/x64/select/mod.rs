@@ -15,6 +15,7 @@ mod memory;
 mod operands;
 mod plan;
 mod reals;
+mod simd;
 
 use super::mir::{Arg, Constant, Mir, Opcode};
 
@@ -213,10 +214,11 @@ impl<'a> Selector<'a> {
             Op::RealToReal(precision, _) => self.real_to_real(precision, args[0]),
             Op::RealToBits(precision) => self.real_to_bits(precision, args[0]),
             Op::RealFromBits(precision) => self.real_from_bits(precision, args[0]),
+            Op::Simd(op, shape) => self.simd(op, shape, inst),
             Op::New(con) => self.construct(con, inst),
             Op::Field(con, field) => self.field(con, field, inst),
             Op::Load(..) | Op::SeqLength | Op::SeqLoad(..) | Op::SeqGet(..) | Op::BytesLoad(..) => self.load(inst),
-            Op::GlobalGet(_) | Op::Peek | Op::WeakGet => self.load(inst),
+            Op::GlobalGet(_) | Op::Peek | Op::WeakGet | Op::SimdLoad(..) => self.load(inst),
             Op::SeqNew(seq) => self.new_sequence(seq, args[0]),
             Op::SeqFreezePrefix(_) => self.shorten_sequence(inst),
             Op::WeakNew => self.new_weak(args[0]),
@@ -235,6 +237,7 @@ impl<'a> Selector<'a> {
             Op::Store(..) | Op::Fill(..) | Op::SeqStore(..) | Op::BytesStore(..) | Op::Poke | Op::GlobalSet(_) => {
                 self.store(inst)
             }
+            Op::SimdStore(..) => self.store(inst),
             Op::GlobalRelease(global) => self.release_global(global),
             Op::SeqCopy(seq) => self.copy_elements(seq, &inst.args),
             Op::Touch => self.touch(inst.args[0]),

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use super::plan::{Fate, is_load};
-use crate::layout::size_of;
+use crate::layout::{bytes_of, size_of};
 use crate::routine::Target;
 use crate::x64::mir::{Address, Arg, Base, Constant};
 use crate::x64::registers::View;
@@ -59,6 +59,7 @@ impl<'a> Selector<'a> {
             Value::Word(width, bits) => Constant::word(width, bits),
             Value::Real(precision, bits) => Constant::Real(precision, bits),
             Value::Null(Type::Word(width)) => Constant::word(width, 0),
+            Value::Null(Type::Simd(size)) => Constant::Vector(size, None),
             Value::Null(Type::Real(precision)) => Constant::Real(precision, 0),
             constant => self.context.layout.encode(self.decls, constant).into(),
         })
@@ -151,9 +152,9 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn fresh(&mut self, ty: Type) -> VReg {
-        let class = if matches!(ty, Type::Real(_)) { Class::Vector } else { Class::General };
+        let class = if matches!(ty, Type::Real(_) | Type::Simd(_)) { Class::Vector } else { Class::General };
         let kind = if self.context.layout.is_traced(ty) { ValueKind::Traced } else { ValueKind::Plain };
-        self.mir.function.add_value(class, size_of(ty).bytes().max(4) as u8, kind)
+        self.mir.function.add_value(class, bytes_of(ty).max(4) as u8, kind)
     }
 
     pub(super) fn fresh_word(&mut self, width: Width) -> VReg {

@@ -16,7 +16,7 @@ use smelt_sml_regalloc::VReg;
 use smelt_sml_ssa::ir::{Precision, RealOp, Type, Value, Width};
 
 /// In the immediate of `roundsd`: leave the inexact flag alone.
-const QUIETLY: i32 = 8;
+pub(super) const QUIETLY: i32 = 8;
 
 impl Selector<'_> {
     pub(super) fn real(&mut self, op: RealOp, precision: Precision, args: &[Value]) -> VReg {

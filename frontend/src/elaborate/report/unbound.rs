@@ -50,7 +50,7 @@ const COMMON_STRUCTURES: [&str; 12] =
     ["List", "String", "Int", "Real", "Math", "Char", "Option", "ListPair", "Array", "Vector", "TextIO", "Word"];
 
 /// The export lists that are searched for a structure that is not in scope.
-const EXPORT_LISTS: [&str; 5] = ["basis", "mlton", "sml-nj", "unsafe", "c-types"];
+const EXPORT_LISTS: [&str; 6] = ["basis", "mlton", "sml-nj", "unsafe", "c-types", "simd"];
 
 impl<'a> Elaborator<'a> {
     pub(in crate::elaborate) fn unbound(&mut self, space: Space, name: Ident) {

@@ -1,5 +1,7 @@
 //! The primitives of `docs/primitives.md`. Each takes its widths from the type that it is used at.
 
+mod simd;
+
 use super::{Operand, Translator};
 use crate::ir::{BinaryOp::*, Comparison::*, *};
 use crate::lower::mono::{Kind, Mono};
@@ -17,6 +19,9 @@ impl Translator<'_> {
             _ => (smallvec![self.whole(operand, param)], param),
         };
         let (from, to) = (self.types.repr(first), self.types.repr(result));
+        if let Some(value) = name.strip_prefix("simd_").and_then(|name| self.simd_primitive(name, &args, param, to)) {
+            return value;
+        }
         if let Some(op) = scalar_op(name, from, to).or_else(|| self.heap_op(name, param, first, result)) {
             return if has_result(op) { self.code.op(op, &args, to) } else { self.code.effect(op, &args) };
         }

@@ -46,6 +46,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn same(&mut self, a: Value, b: Value, ty: Type) -> Value {
+        if let Type::Simd(size) = ty {
+            return self.same_vectors(a, b, size);
+        }
         match (self.bits(a, ty), self.bits(b, ty)) {
             (Some((a, width)), Some((b, _))) => self.code.compare(Equal, width, a, b),
             _ => self.code.op(Op::Same, &[a, b], Type::BOOL),

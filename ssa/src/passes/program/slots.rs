@@ -114,7 +114,7 @@ impl Slots {
         for (_, func, block) in self.each_block(program) {
             for inst in &block.body {
                 use Op::*;
-                if let CCall(_) | BytesLoad(..) | BytesStore(..) | IntInfToLimbs(_) | IntInfFromLimbs | WeakNew =
+                if let CCall(_) | BytesLoad(..) | BytesStore(..) | SimdLoad(..) | SimdStore(..) | IntInfToLimbs(_) | IntInfFromLimbs | WeakNew =
                     inst.op
                 {
                     let values = inst.args.iter().copied().chain(inst.dest.map(Value::Var));

@@ -1,0 +1,186 @@
+//! The loop's loads and stores: which elements a chunk touches, and when it may reorder them.
+//!
+//! A chunk does all its loads, and then all its stores. That differs from the scalar loop only if, within one
+//! chunk, a load follows a store to its element, or two stores meet. Accesses with the same step do that only at
+//! certain distances; any others must keep to separate stretches. Where the sequences may be the same one, and
+//! the distance is not known, the preamble tests both.
+//!
+//! Every access gets its own limit on the iterations, so those under a branch can be made in all lanes.
+
+use super::affine::Affine;
+use super::body::Body;
+use super::graph::{Kind, NodeId};
+use super::{Attempt, refuse};
+use crate::ir::{BinaryOp::*, Comparison::*, *};
+
+const LONGEST_STEP: i64 = 4;
+const MOST_OVERLAP_TESTS: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub seq: SeqId,
+    pub sequence: Value,
+    pub index: Affine,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Load {
+    pub place: Place,
+    /// How many stores come before it in the body; `None` if the sequence is frozen.
+    stores_before: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    pub loads: Vec<Load>,
+    /// For each place, the value that an iteration leaves there.
+    pub stores: Vec<(Place, NodeId)>,
+}
+
+impl Place {
+    pub fn runs_with(self, other: Place) -> bool {
+        self.sequence == other.sequence && self.index.runs_with(other.index)
+    }
+
+    /// With a step of `n`, a chunk covers `n` elements for each iteration. Gives the first of those among which
+    /// this place is, in such a way that its `neighbours` share them.
+    pub fn group(self, neighbours: impl Iterator<Item = Place>) -> Place {
+        let offsets = neighbours.filter(|&other| self.runs_with(other)).map(|other| other.index.offset);
+        let phase = (self.index.offset - offsets.fold(self.index.offset, i64::min)) % self.index.step.abs();
+        Place { index: self.index.plus(-phase), ..self }
+    }
+}
+
+impl Memory {
+    pub fn load_group(&self, place: Place) -> Place {
+        place.group(self.loads.iter().map(|load| load.place))
+    }
+
+    /// The stores in groups without gaps: each group's first place, and its values in order.
+    pub fn store_groups(&self) -> Attempt<Vec<(Place, Vec<NodeId>)>> {
+        let mut groups: Vec<(Place, Vec<NodeId>)> = Vec::new();
+        for (place, _) in &self.stores {
+            let first = place.group(self.stores.iter().map(|store| store.0));
+            if groups.iter().all(|group| group.0 != first) {
+                let stored = |phase| self.stores.iter().find(|store| store.0 == Place { index: first.index.plus(phase), ..first });
+                let values = (0..first.index.step.abs()).map(|phase| stored(phase).map(|store| store.1));
+                let Some(values) = values.collect() else { return refuse("its stores leave gaps") };
+                groups.push((first, values));
+            }
+        }
+        Ok(groups)
+    }
+}
+
+impl Body<'_> {
+    fn place(&mut self, seq: SeqId, args: &[NodeId]) -> Attempt<Place> {
+        let Some(sequence) = self.graph.uniform(args[0]) else { return refuse("it moves from one array to another") };
+        let Some(index) = self.graph.affine(args[1]) else { return refuse("an index does not move by a constant step") };
+        match self.subject.context.decls.types.seqs[seq].fields[..] {
+            _ if index.step == 0 => {}
+            [element] if Lane::of(element).is_some() && index.step.abs() <= LONGEST_STEP => {}
+            [element] if Lane::of(element).is_some() => return refuse("an index moves by long steps"),
+            _ => return refuse("the elements are not plain numbers"),
+        }
+        Ok(Place { seq, sequence, index })
+    }
+
+    fn keep_in_bounds(&mut self, place: Place) {
+        let length = self.draft.shared(Op::SeqLength, &[place.sequence], Type::INDEX);
+        self.limits.in_bounds(place.index, length, &mut self.draft);
+        if place.index.step.abs() > 1 {
+            self.limits.in_bounds(place.index.plus(place.index.step.abs() - 1), length, &mut self.draft);
+        }
+    }
+
+    pub fn load(&mut self, op: Op, seq: SeqId, args: &[NodeId], ty: Type) -> Attempt<NodeId> {
+        let place = self.place(seq, args)?;
+        if let Some(store) = self.memory.stores.iter().find(|store| store.0 == place) {
+            return Ok(store.1);
+        }
+        let load = Load { place, stores_before: matches!(op, Op::SeqLoad(..)).then_some(self.memory.stores.len()) };
+        let loads = &mut self.memory.loads;
+        let index = loads.iter().position(|&other| other == load).unwrap_or_else(|| {
+            loads.push(load);
+            loads.len() - 1
+        });
+        if place.index.step != 0 {
+            return Ok(self.graph.add(Kind::Load(index), ty));
+        }
+        self.keep_in_bounds(place);
+        let at = place.index.start(&mut self.draft);
+        self.hoist(op, &[place.sequence, at], ty)
+    }
+
+    /// Under a branch, the other lanes store what was there.
+    pub fn store(&mut self, seq: SeqId, args: &[NodeId]) -> Attempt<()> {
+        let (place, mut value) = (self.place(seq, args)?, args[2]);
+        if place.index.step == 0 {
+            return refuse("it stores to one element again and again");
+        }
+        if let Some(cond) = self.predicate {
+            let old = self.load(Op::SeqLoad(seq, 0), seq, args, self.graph[value].ty)?;
+            value = self.graph.select(cond, value, old);
+        }
+        match self.memory.stores.iter_mut().find(|store| store.0 == place) {
+            Some(store) => store.1 = value,
+            None => self.memory.stores.push((place, value)),
+        }
+        Ok(())
+    }
+
+    /// Completes the preamble, and gives the number of iterations that the vector loop may run.
+    pub fn guard_memory(&mut self) -> Attempt<Value> {
+        let loads = self.memory.loads.clone();
+        let stores: Vec<Place> = self.memory.stores.iter().map(|store| store.0).collect();
+        for load in loads.iter().filter(|load| load.place.index.step != 0) {
+            self.keep_in_bounds(self.memory.load_group(load.place));
+        }
+        self.memory.store_groups()?.into_iter().for_each(|group| self.keep_in_bounds(group.0));
+        let total = self.limits.total(&mut self.draft);
+        let mut tests = 0;
+        for (position, &store) in stores.iter().enumerate() {
+            // Each other access, with the least number of iterations by which it may not trail the store.
+            let read = loads.iter().filter_map(|load| Some((load.place, i64::from(load.stores_before? <= position))));
+            let written = stores[..position].iter().map(|&other| (other, 1 - self.lanes as i64));
+            for (other, nearest) in read.chain(written).filter(|other| other.0.seq == store.seq).collect::<Vec<_>>() {
+                let meets = self.may_meet(store.index, other.index, nearest, total);
+                if meets == Value::bool(false) {
+                    continue;
+                }
+                if store.sequence == other.sequence && meets.is_constant() {
+                    return refuse("an iteration uses an element that one just before it stores");
+                }
+                let is_same = self.draft.shared(Op::Same, &[store.sequence, other.sequence], Type::BOOL);
+                let conflict = self.draft.binary(And, Width::W8, is_same, meets);
+                self.draft.require(conflict, false);
+                tests += 1;
+            }
+        }
+        if tests > MOST_OVERLAP_TESTS { refuse("too many of its arrays may overlap") } else { Ok(total) }
+    }
+
+    /// Whether `other` may reach an index from `nearest` up to a chunk's iterations after `store` does.
+    fn may_meet(&mut self, store: Affine, other: Affine, nearest: i64, total: Value) -> Value {
+        let (draft, step, lanes) = (&mut self.draft, store.step, self.lanes as i64);
+        if store.runs_with(other) {
+            let distance = store.offset - other.offset;
+            return Value::bool(distance % step == 0 && (nearest..lanes).contains(&(distance / step)));
+        }
+        if step == other.step {
+            let (ahead, behind) = if step > 0 { (store, other) } else { (other, store) };
+            let (ahead, behind) = (ahead.plus(-nearest * step.abs()).start(draft), behind.start(draft));
+            let distance = draft.binary(Sub, Width::W32, ahead, behind);
+            return draft.compare(LessUnsigned, Width::W32, distance, store.constant((lanes - nearest) * step.abs()));
+        }
+        let last = draft.binary(Sub, Width::W32, total, Value::index(1));
+        let [(a_low, a_high), (b_low, b_high)] = [store, other].map(|index| {
+            let (start, moved) = (index.start(draft), draft.binary(Mul, Width::W32, last, index.constant(index.step)));
+            let end = draft.binary(Add, Width::W32, start, moved);
+            if index.step > 0 { (start, end) } else { (end, start) }
+        });
+        let first = draft.compare(LessEqualUnsigned, Width::W32, a_low, b_high);
+        let second = draft.compare(LessEqualUnsigned, Width::W32, b_low, a_high);
+        draft.binary(And, Width::W8, first, second)
+    }
+}
