@@ -40,7 +40,7 @@ pub fn compile(options: &Options) -> Compilation {
         elaborate::elaborate(&project, &library, options, &mut sources, has_errors(&diagnostics));
     diagnostics.extend(found);
     parse::blame_missing_keywords(&sources, &mut diagnostics);
-    diagnostics.extend(matches::check(&program, &sites));
+    diagnostics.extend(matches::check(&program, &sites, &sources));
     let program = (!options.check_only && !has_errors(&diagnostics)).then_some(program);
     Compilation { sources, diagnostics, program, basis }
 }

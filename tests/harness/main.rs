@@ -5,6 +5,7 @@
 mod command_line;
 mod diagnostics;
 mod differential;
+mod elaboration;
 mod lessons;
 mod match_warnings;
 mod mutations;
@@ -18,6 +19,7 @@ fn main() {
         programs::trials,
         simd::trials,
         diagnostics::trials,
+        elaboration::trials,
         lessons::trials,
         match_warnings::trials,
         command_line::trials,

@@ -16,13 +16,16 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     // The tests of whole programs run these at the default level.
     for answer in files_under("tests/programs/simd", &["ok"]) {
-        let source = Some(answer.with_extension("mlb")).filter(|file| file.exists()).unwrap_or(answer.with_extension("sml"));
+        let source =
+            Some(answer.with_extension("mlb")).filter(|file| file.exists()).unwrap_or(answer.with_extension("sml"));
         let name = format!("{} {}", test_name(&answer), LEVELS[1]);
         let trial = Trial::test(name, move || prints(&source, LEVELS[1], &fs::read_to_string(answer)?));
         trials.push(trial.with_ignored_flag(lacks(LEVELS[1])));
     }
     for level in LEVELS {
-        trials.push(Trial::test(format!("simd shuffles {level}"), move || shuffles(level)).with_ignored_flag(lacks(level)));
+        trials.push(
+            Trial::test(format!("simd shuffles {level}"), move || shuffles(level)).with_ignored_flag(lacks(level)),
+        );
     }
     trials.push(Trial::test("simd remarks", remarks));
     trials
@@ -34,7 +37,8 @@ fn prints(source: &Path, level: &str, expected: &str) -> Result<(), Failed> {
     run(smelt(scratch.path()).args(["build", "--verify", "--cpu", level, "-o"]).arg(&executable).arg(source)).expect(0);
     let output = run(Command::new(&executable).env("SMELT_GC_STRESS", "4096")).output;
     let output = String::from_utf8_lossy(&output);
-    let wrong = output.lines().chain(["the end"]).zip(expected.lines().chain(["the end"])).find(|(got, want)| got != want);
+    let wrong =
+        output.lines().chain(["the end"]).zip(expected.lines().chain(["the end"])).find(|(got, want)| got != want);
     wrong.map_or(Ok(()), |(got, want)| Err(format!("expected: {want}\n  actual: {got}").into()))
 }
 
@@ -42,12 +46,16 @@ fn prints(source: &Path, level: &str, expected: &str) -> Result<(), Failed> {
 /// `SMELT_SHUFFLE_SEED` asks for others.
 fn shuffles(level: &str) -> Result<(), Failed> {
     let mut random = fastrand::Rng::with_seed(std::env::var("SMELT_SHUFFLE_SEED").map_or(Ok(1), |seed| seed.parse())?);
-    let (mut program, mut expected) = (String::from("val unknown = length (CommandLine.arguments ())\n"), String::new());
+    let (mut program, mut expected) =
+        (String::from("val unknown = length (CommandLine.arguments ())\n"), String::new());
     for (bits, lanes) in [8, 16, 32, 64].into_iter().flat_map(|bits| [(bits, 128 / bits), (bits, 256 / bits)]) {
         let module = format!("Word{bits}x{lanes}");
         writeln!(program, "fun from first = {module}.tabulate (fn i => Word{bits}.fromInt (first + i + unknown))")?;
         writeln!(program, "val (a, b) = (from 0, from {lanes})")?;
-        writeln!(program, "fun show lanes = print (String.concatWith \", \" (map (Word{bits}.fmt StringCvt.DEC) lanes) ^ \"\\n\")")?;
+        writeln!(
+            program,
+            "fun show lanes = print (String.concatWith \", \" (map (Word{bits}.fmt StringCvt.DEC) lanes) ^ \"\\n\")"
+        )?;
         for case in 0..30 {
             let inner = mask(&mut random, lanes, lanes);
             let (mut code, mut result) = (format!("{module}.shuffle (a, b, ({}))", list(&inner)), inner.clone());
@@ -55,8 +63,10 @@ fn shuffles(level: &str) -> Result<(), Failed> {
             if case % 3 == 0 {
                 let halves = bits * lanes == 256 && case % 2 == 0;
                 let outer = mask(&mut random, lanes, if halves { lanes / 2 } else { lanes });
-                code = format!("{module}.shuffle{} (b, {code}, ({}))", if halves { "ToHalf" } else { "" }, list(&outer));
-                result = outer.iter().map(|&lane| if lane < lanes { lanes + lane } else { inner[lane - lanes] }).collect();
+                code =
+                    format!("{module}.shuffle{} (b, {code}, ({}))", if halves { "ToHalf" } else { "" }, list(&outer));
+                result =
+                    outer.iter().map(|&lane| if lane < lanes { lanes + lane } else { inner[lane - lanes] }).collect();
                 shown = format!("Word{bits}x{}", outer.len());
             }
             writeln!(program, "val () = show ({shown}.toList ({code}))")?;
@@ -81,7 +91,11 @@ fn mask(random: &mut fastrand::Rng, lanes: usize, length: usize) -> Vec<usize> {
         1 => (start / half * half + to / group / 2 * group + to % group + to / group % 2 * lanes) % (2 * lanes),
         2 => to + picks[to / group] % 2 * lanes,
         3 => (2 * to + start % 2) % (2 * lanes),
-        4 => to / half * half + (picks[to % half / group] * group + to % group) % half + picks[to % half / group] * group / lanes * lanes,
+        4 => {
+            to / half * half
+                + (picks[to % half / group] * group + to % group) % half
+                + picks[to % half / group] * group / lanes * lanes
+        }
         _ => picks[to / group] * group + to % group,
     };
     (0..length).map(lane).collect()
@@ -94,7 +108,10 @@ fn list(numbers: &[usize]) -> String {
 /// `--stats` names each loop's line, and says what became of it.
 fn remarks() -> Result<(), Failed> {
     let folder = TempDir::new()?;
-    let source = files_under("tests/programs/simd", &["sml"]).into_iter().find(|file| file.ends_with("loop-styles.sml")).unwrap();
+    let source = files_under("tests/programs/simd", &["sml"])
+        .into_iter()
+        .find(|file| file.ends_with("loop-styles.sml"))
+        .unwrap();
     let output = run(smelt(folder.path()).args(["build", "--stats", "-o", "program"]).arg(&source)).output;
     let (output, text) = (String::from_utf8(output)?, fs::read_to_string(&source)?);
     let starts: Vec<(usize, &str)> = (1..).zip(text.lines()).filter(|(_, line)| line.starts_with("val () =")).collect();

@@ -1,7 +1,7 @@
 //! From byte offsets to the lines and columns that people and editors use.
 
 use rustc_hash::FxHashMap;
-use smelt_sml_core::{FileId, Sources};
+use smelt_sml_core::{FileId, Sources, Span};
 use smelt_sml_syntax::{LineDirective, line_directives};
 
 /// A place as the user knows it, which after a `#line` directive is in the file that the text was made from.
@@ -22,11 +22,13 @@ impl std::fmt::Display for Position {
 pub struct Locator<'a> {
     pub sources: &'a Sources,
     directives: FxHashMap<FileId, Vec<LineDirective>>,
+    /// The last stretch that was measured, and its width. Many messages may be about one very long line.
+    measured: Option<(Span, usize)>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Locator { sources, directives: FxHashMap::default() }
+        Locator { sources, directives: FxHashMap::default(), measured: None }
     }
 
     /// The directives that come before an offset.
@@ -39,15 +41,29 @@ impl<'a> Locator<'a> {
         let source = &self.sources[file];
         let line = source.line(offset) as usize;
         let line_start = source.line_starts()[line - 1] as usize;
-        let width_from = |start: usize| width(&source.text[start..offset as usize]);
         let directives = self.directives_before(file, offset);
-        let name = directives.iter().rev().find_map(|directive| directive.file.as_ref()).unwrap_or(&source.name);
-        let (line, column) = match directives.last() {
-            Some(last) if last.offset >= line_start => (last.line, last.column + width_from(last.offset)),
-            Some(last) => (last.line + line - source.line(last.offset as u32) as usize, 1 + width_from(line_start)),
-            None => (line, 1 + width_from(line_start)),
+        let name = directives.iter().rev().find_map(|directive| directive.file.clone()).unwrap_or(source.name.clone());
+        let (line, start, first_column) = match directives.last() {
+            Some(last) if last.offset >= line_start => (last.line, last.offset, last.column),
+            Some(last) => (last.line + line - source.line(last.offset as u32) as usize, line_start, 1),
+            None => (line, line_start, 1),
         };
-        Position { file: name.clone(), line, column }
+        Position {
+            file: name,
+            line,
+            column: first_column + self.measure(Span { file, start: start as u32, end: offset }),
+        }
+    }
+
+    fn measure(&mut self, span: Span) -> usize {
+        let between = |start: u32, end: u32| width(&self.sources[span.file].text[start as usize..end as usize]);
+        let total = match self.measured.filter(|(last, _)| (last.file, last.start) == (span.file, span.start)) {
+            Some((last, known)) if last.end <= span.end => known + between(last.end, span.end),
+            Some((last, known)) => known.saturating_sub(between(span.end, last.end)),
+            None => between(span.start, span.end),
+        };
+        self.measured = Some((span, total));
+        total
     }
 }
 

@@ -22,7 +22,8 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn use_value(&mut self, value: Value, span: Span) -> Exp {
-        if self.types.is_error(value.scheme) || self.reports.is_blamed(value.identity) {
+        let end = self.types.shorten(value.scheme);
+        if self.types.is_error(end) || self.reports.is_blamed(value.identity) {
             return self.faulty_exp(span);
         }
         let ty = self.types.instantiate(value.scheme, span);
@@ -64,7 +65,8 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn flat_expression(&mut self, atoms: &'a [ast::Exp], span: Span) -> Exp {
         let Some(steps) = self.resolve_fixity(atoms) else { return self.unread_exp(span) };
-        let mut stack: SmallVec<[Exp; 8]> = SmallVec::new();
+        let (mut stack, faults, reported) =
+            (SmallVec::<[Exp; 8]>::new(), self.reports.faults, self.reports.diagnostics.len());
         for step in steps {
             let exp = match step {
                 Step::Operand(atoms) => self.applications(atoms),
@@ -78,6 +80,9 @@ impl<'a> Elaborator<'a> {
                 }
             };
             stack.push(exp);
+        }
+        if self.reports.faults != faults && self.blame_unknown_operator(atoms, reported) {
+            return self.faulty_exp(span);
         }
         self.exps[stack[0]].span = span;
         stack[0]
@@ -95,17 +100,20 @@ impl<'a> Elaborator<'a> {
     fn applications(&mut self, atoms: &'a [ast::Exp]) -> Exp {
         let (head, args) = match atoms {
             [ast::Exp { kind: Syntax::Selector(label), span }, record, args @ ..] => {
-                (self.selection(*label, *span, record), args)
+                (Some(self.selection(*label, *span, record)), args)
             }
-            _ => (self.atom(&atoms[0]), &atoms[1..]),
+            // A name is instantiated after its arguments, so that its unknowns are younger than their
+            // types and can be bound to them without a walk.
+            [ast::Exp { kind: Syntax::Var { .. }, .. }, args @ ..] => (None, args),
+            _ => (Some(self.atom(&atoms[0])), &atoms[1..]),
         };
+        let arguments: SmallVec<[Exp; 4]> = args.iter().map(|arg| self.atom(arg)).collect();
+        let head = head.unwrap_or_else(|| self.atom(&atoms[0]));
         let span = atoms[0].span.to(atoms[atoms.len() - 1].span);
-        args.iter().enumerate().fold(head, |function, (position, arg)| {
-            let later = (args.len() - position - 1) as u32;
-            let call = Call { head, function, infix: false, position: position as u32, later, span };
-            let argument = self.atom(arg);
-            self.reports.arguments = args;
-            self.apply(call, argument, atoms[0].span.to(arg.span))
+        self.reports.arguments = args;
+        (0..).zip(arguments).fold(head, |function, (position, argument)| {
+            let call = Call { head, function, infix: false, position, later: args.len() as u32 - position - 1, span };
+            self.apply(call, argument, atoms[0].span.to(args[position as usize].span))
         })
     }
 

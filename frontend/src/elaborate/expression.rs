@@ -236,7 +236,7 @@ impl<'a> Elaborator<'a> {
     /// Leaves a match to be checked for missing and redundant cases, unless it plainly has none.
     pub(super) fn note_match<'p>(&mut self, kind: SiteKind, span: Span, rows: impl Iterator<Item = &'p [Pat]> + Clone) {
         let is_plain = |(index, row): (usize, &[Pat])| index == 0 && row.iter().all(|&pat| self.is_irrefutable(pat));
-        if self.gives_warnings() && !rows.clone().enumerate().all(is_plain) {
+        if self.gives_warnings() && !self.reports.too_large && !rows.clone().enumerate().all(is_plain) {
             let rows = rows.map(Box::from).collect();
             self.sites.push(Site { kind, span, rows, annotations: self.context.annotations });
         }

@@ -7,19 +7,15 @@
 //! each once more for every copy in the executable.
 
 use super::matching::Occasion;
-use super::report::code;
+
 use super::{Context, Elaborator};
-use crate::diagnostic::Diagnostic;
+
 use crate::env::{Env, Item, Signature, Space, Structure};
 use crate::project::Annotations;
-use crate::types::{Def, Generative, Kind, MAX_NODES, Owner, Subst, TyConData};
-use smelt_sml_core::{Span, Symbol, TyCon};
+use crate::types::{Def, Generative, Kind, Owner, Subst, TyConData};
+use smelt_sml_core::{Symbol, TyCon};
 use smelt_sml_syntax::ast::{FunctorBind, Ident, Node, StrDecKind, StrExp, StrExpKind};
 use std::rc::Rc;
-
-/// How many expressions, and how many type constructors, a program may grow to.
-const MAX_EXPRESSIONS: usize = 1 << 23;
-const MAX_TYCONS: usize = 1 << 22;
 
 #[derive(Clone)]
 pub(super) struct Functor<'a> {
@@ -159,26 +155,6 @@ impl<'a> Elaborator<'a> {
         });
         self.context.undetermined.extend(undetermined);
         result
-    }
-
-    /// Refuses a program that functors, signatures or polymorphism have made too large.
-    #[inline]
-    pub(super) fn check_growth(&mut self, span: Span) {
-        let (limit, what) = if self.types.is_exhausted() {
-            (MAX_NODES, "parts of types")
-        } else if self.exps.len() > MAX_EXPRESSIONS {
-            (MAX_EXPRESSIONS, "expressions")
-        } else if self.types.tycons.len() > MAX_TYCONS {
-            (MAX_TYCONS, "type names")
-        } else {
-            return;
-        };
-        let error = Diagnostic::error(code::TOO_LARGE, "this program grows too large to compile")
-            .label(span, format!("here it passes the limit of {limit} {what}"))
-            .note("each functor application copies the functor's body, and each use of a polymorphic value its type")
-            .hint("look for a chain of declarations that each use the one before twice");
-        self.report(error);
-        self.reports.too_large = true;
     }
 }
 

@@ -17,9 +17,6 @@ use smelt_sml_core::{self as core, Exp, FileId, PrimType, SourceFile, Span, Symb
 use smelt_sml_syntax::ast::{self, mlb};
 use std::cell::OnceCell;
 
-/// Structures that only gather others, each on a line `structure X = Y`, and may `open` one for their values.
-const GATHERINGS: [&str; 4] = ["MLton", "OS", "Posix", "Unsafe"];
-
 /// The Basis, with room for the syntax of its declarations, which functors refer to while elaboration lasts.
 pub struct ParsedBasis {
     basis: Basis,
@@ -193,22 +190,6 @@ impl<'a> Elaborator<'a> {
         }
         self.library.known[index as usize] = found;
         found.unwrap_or(Entry { item: Item::Error, span: self.prelude.span })
-    }
-
-    /// A member of the structure at `index`, found without demanding the others, if that is one of [`GATHERINGS`].
-    pub(super) fn gathered_member(&mut self, index: u32, space: Space, name: Symbol) -> Option<Entry> {
-        let basis = self.library.parsed.basis;
-        let declared = basis.entries().get(index as usize).filter(|entry| GATHERINGS.contains(&entry.name))?;
-        let Location { file, start, end } = declared.location;
-        let text = &basis.files()[file as usize].text[start as usize..end as usize];
-        let lead = if space == Space::Structure { format!("structure {name} = ") } else { "open ".to_owned() };
-        let part = text.lines().find_map(|line| line.trim().strip_prefix(&lead))?;
-        let part = self.force_library(self.library.hidden(Space::Structure.key(part.into()))?);
-        match part.item {
-            Item::Structure(_) if space == Space::Structure => Some(part),
-            Item::Structure(opened) => self.member(opened, space.key(name)),
-            _ => None,
-        }
     }
 
     fn library_declaration(&mut self, index: u32, location: Location) -> Structure {

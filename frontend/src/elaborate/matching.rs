@@ -26,8 +26,8 @@ pub(super) struct Occasion {
 }
 
 /// The state of one match.
-#[derive(Default)]
 struct Matching {
+    span: Span,
     /// The substructures being compared.
     path: Vec<Symbol>,
     mismatches: Vec<Mismatch>,
@@ -61,7 +61,7 @@ impl Elaborator<'_> {
         signature: Signature,
         occasion: Occasion,
     ) -> (Subst, Structure) {
-        let mut matching = Matching::default();
+        let mut matching = Matching { span: occasion.headline, path: Vec::new(), mismatches: Vec::new() };
         let subst = self.realisation(structure, signature, &mut matching);
         let view = self.view_of(signature, subst, structure);
         // Code that has matched before matches again, but a match may also settle undetermined types.
@@ -108,7 +108,8 @@ impl Elaborator<'_> {
 
     /// Checks that `actual` has all that `wanted` specifies.
     fn enrich(&mut self, actual: Structure, wanted: Structure, matching: &mut Matching) {
-        if self.is_same_view(actual, wanted) || self.reports.too_large {
+        self.check_growth(matching.span);
+        if self.reports.too_large || self.is_same_view(actual, wanted) {
             return;
         }
         let mut index = 0;

@@ -12,6 +12,7 @@ mod function;
 mod functor;
 mod infix;
 mod library;
+mod limits;
 mod matching;
 mod mlb;
 mod names;
@@ -75,6 +76,7 @@ struct Elaborator<'a> {
     sources: &'a mut Sources,
     library: library::Library<'a>,
     prelude: prelude::Prelude,
+    limits: limits::Limits,
 
     types: Types,
     scope: Scope,
@@ -119,6 +121,8 @@ struct Context {
     owner: Option<Owner>,
     /// How many value declarations enclose it.
     depth: u32,
+    /// False if the outermost of them has no explicit type variable.
+    may_have_type_variables: bool,
     /// Overloaded operators and literals whose types are still to be settled.
     pending: Vec<overloading::Pending>,
     /// The unknowns that the value restriction left in the types of structure-level values.
@@ -129,7 +133,8 @@ struct Context {
 
 impl<'a> Elaborator<'a> {
     fn new(project: &'a Project, basis: &'a ParsedBasis, options: &'a Options, sources: &'a mut Sources) -> Self {
-        let (mut types, mut structures) = (Types::new(), Structures::default());
+        let limits = limits::Limits::for_sources(sources);
+        let (mut types, mut structures) = (Types::new(limits.type_nodes), Structures::default());
         let prelude = prelude::Prelude::new(&mut types, &mut structures, sources, options.default_types);
         Elaborator {
             project,
@@ -137,6 +142,7 @@ impl<'a> Elaborator<'a> {
             sources,
             library: library::Library::new(basis, &prelude, options.default_types),
             prelude,
+            limits,
             types,
             scope: Scope::default(),
             structures,
@@ -159,9 +165,11 @@ impl<'a> Elaborator<'a> {
         let exn = self.prelude.exn;
         let on_exit = self.top_level_function("exit", self.types.unit);
         let on_uncaught = self.top_level_function("uncaught", exn);
-        let tycons = self.types.core_tycons();
+        let is_wanted = self.generates_code() || !self.sites.is_empty();
+        let (tycons, types) =
+            if is_wanted { (self.types.core_tycons(), self.types.core_types()) } else { <_>::default() };
         let program = core::Program {
-            types: self.types.core_types(),
+            types,
             tycons,
             cons: self.types.cons,
             exns: self.types.exns,

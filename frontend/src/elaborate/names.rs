@@ -51,12 +51,6 @@ impl Elaborator<'_> {
 
     /// The entry for `path.last`. Gives `None` if the name is faulty or, having reported it, unbound.
     pub(super) fn find(&mut self, space: Space, path: &[Ident], last: Ident) -> Option<Entry> {
-        if let [holder] = path
-            && let Some(Entry { item: Item::Library(index), .. }) = self.lookup_lazy(Space::Structure.key(holder.name))
-            && let Some(entry) = self.gathered_member(index, space, last.name)
-        {
-            return Some(entry);
-        }
         let holder = match path.split_last() {
             Some((&holder, outer)) => Some(self.find_holder(outer, holder)?),
             None => None,

@@ -129,13 +129,14 @@ impl Elaborator<'_> {
 
     /// Shares the types that any two of the structures have under the same path.
     fn share_structures(&mut self, structures: &[Structure], sharing: Sharing) {
+        self.check_growth(sharing.span);
         let mut distinct: SmallVec<[Structure; 4]> = SmallVec::new();
         for &structure in structures {
             if !distinct.iter().any(|&earlier| self.share_views(earlier, structure, sharing)) {
                 distinct.push(structure);
             }
         }
-        if distinct.len() < 2 {
+        if distinct.len() < 2 || self.reports.too_large {
             return;
         }
         let mut holders: IndexMap<Key, SmallVec<[Structure; 4]>, FxBuildHasher> = IndexMap::default();

@@ -20,6 +20,8 @@ impl Elaborator<'_> {
                 let types = self.type_expressions(args);
                 match self.find_type(name) {
                     Some((tycon, _)) if self.types.arity(tycon) == types.len() => self.types.apply(tycon, &types),
+                    // `list int` is one mistake.
+                    Some(_) if types.iter().any(|&arg| self.types.is_error(arg)) => self.types.error,
                     Some((tycon, declared)) => {
                         self.wrong_type_arity(name, declared, self.types.arity(tycon), args, ty.span)
                     }

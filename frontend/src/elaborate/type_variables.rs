@@ -32,6 +32,16 @@ impl Elaborator<'_> {
             }
             self.bind_type_variable(name, time);
         }
+        if self.context.depth == 1 {
+            let span = match phrase {
+                Scoped::Dec(dec) => dec.span,
+                Scoped::Exp(exp) => exp.span,
+            };
+            self.context.may_have_type_variables = may_have_type_variables(&self.sources[span.file].text[span.range()]);
+        }
+        if !self.context.may_have_type_variables {
+            return;
+        }
         let mut search = Search::default();
         match phrase {
             Scoped::Dec(dec) => search.value_declaration(dec),
@@ -67,6 +77,20 @@ impl Elaborator<'_> {
         self.bind(Space::TypeVariable, name, Item::TypeVariable(ty));
         ty
     }
+}
+
+/// Whether `text` has a prime that does not continue a name. Most declarations have none, and their
+/// text is quicker to read than their syntax.
+fn may_have_type_variables(text: &[u8]) -> bool {
+    let starts_word = |at: usize| {
+        text[..at]
+            .iter()
+            .rev()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+            .last()
+            .is_none_or(|first| !first.is_ascii_alphabetic())
+    };
+    text.contains(&b'\'') && (0..text.len()).any(|at| text[at] == b'\'' && starts_word(at))
 }
 
 #[derive(Default)]

@@ -48,6 +48,10 @@ pub struct Structures {
 }
 
 impl Structures {
+    pub fn count(&self) -> usize {
+        self.structures.len()
+    }
+
     pub fn plain(&mut self, env: Env) -> Structure {
         let shape = self.shapes.push(ShapeData { env, signature: None });
         self.structures.push(StructureData {

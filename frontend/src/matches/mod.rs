@@ -8,7 +8,7 @@ mod useful;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::project::Annotations;
 use shape::{ShapeId, Shapes};
-use smelt_sml_core::{Con, Pat, Program, Span};
+use smelt_sml_core::{Con, Pat, Program, Sources, Span};
 use useful::{Coverage, OverBudget};
 
 /// A match in the user's program. Its patterns are well typed.
@@ -30,7 +30,7 @@ pub enum SiteKind {
 }
 
 /// A functor's body is elaborated more than once, but each place is checked only the first time.
-pub fn check(program: &Program, sites: &[Site]) -> Vec<Diagnostic> {
+pub fn check(program: &Program, sites: &[Site], sources: &Sources) -> Vec<Diagnostic> {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut diagnostics = vec![];
     let mut constructors: Vec<Con> = program.cons.keys().collect();
@@ -42,6 +42,7 @@ pub fn check(program: &Program, sites: &[Site]) -> Vec<Diagnostic> {
             diagnostics.push(report::gave_up(site));
         }
     }
+    diagnostics.dedup_by(|later, earlier| report::merge_split_function(earlier, later, sources));
     diagnostics
 }
 

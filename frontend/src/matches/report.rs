@@ -3,8 +3,8 @@
 use super::example::Example;
 use super::shape::tests_nothing;
 use super::{Site, SiteKind};
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use smelt_sml_core::{PatKind, Program, Span};
+use crate::diagnostic::{Code, Diagnostic, Label, Severity};
+use smelt_sml_core::{PatKind, Program, Sources, Span};
 
 const MISSING_CASE: Code = Code(601);
 const REDUNDANT_RULE: Code = Code(602);
@@ -36,6 +36,26 @@ pub fn missing(program: &Program, site: &Site, severity: Severity, example: &[Ex
             warning(format!("this handler has no rule for {value}")).label(site.span, "raises such an exception again")
         }
     }
+}
+
+/// Makes `earlier` tell the story of both, if they are about clauses of one function that each start with `fun`.
+pub fn merge_split_function(earlier: &mut Diagnostic, later: &Diagnostic, sources: &Sources) -> bool {
+    let (last, next) = (earlier.labels[earlier.labels.len() - 1].span, later.labels[0].span);
+    if [earlier.code, later.code] != [MISSING_CASE; 2] || earlier.severity != later.severity || last.file != next.file {
+        return false;
+    }
+    let text = &sources[next.file].text;
+    let words = |start: u32, end: u32| {
+        let text = text.get(start as usize..end as usize).unwrap_or_default();
+        text.split(|byte| byte.is_ascii_whitespace() || b";([".contains(byte)).filter(|word| !word.is_empty())
+    };
+    let is_split = words(last.end, next.start).eq([b"fun"])
+        && words(last.start, last.end).next() == words(next.start, next.end).next();
+    if is_split {
+        earlier.labels.push(Label { span: next, message: "this is a new function, which hides the one before".into() });
+        earlier.hints = vec!["to give a function another clause, write `|` in place of `fun`".into()];
+    }
+    is_split
 }
 
 pub fn redundant(program: &Program, site: &Site, severity: Severity, unused: &[usize]) -> Option<Diagnostic> {

@@ -20,7 +20,7 @@ const MAX_SUSPECTS: usize = 20;
 
 pub fn blame_missing_keywords(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) {
     let place = |diagnostic: &Diagnostic| {
-        let is_from_elaboration = diagnostic.is_error() && (Code(300)..Code(600)).contains(&diagnostic.code);
+        let is_from_elaboration = diagnostic.is_error() && (300..600).contains(&diagnostic.code.0);
         diagnostic.labels.first().map(|label| label.span).filter(|_| is_from_elaboration)
     };
     let mut found = vec![];

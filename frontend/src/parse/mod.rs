@@ -7,6 +7,7 @@
 mod bindings;
 mod expected;
 mod faults;
+mod idioms;
 mod keywords;
 mod layout;
 mod lexical;

@@ -2,7 +2,7 @@
 //! everyday slip has a test of its own, and only what none of them recognises is "expected ..., found ...".
 
 use super::layout::{Frame, Text, closer_of, is_closer};
-use super::{expected, is_reserved_word, lexical};
+use super::{expected, idioms, is_reserved_word, lexical};
 use crate::diagnostic::{Code, Diagnostic};
 use smelt_sml_syntax::{Kind, Stuck};
 
@@ -35,7 +35,7 @@ pub fn describe(
 ) -> Option<Diagnostic> {
     let (at, frame) = (stuck.at, nesting.last().expect("the file is a frame"));
     let site = Site { text, nesting, frame, stuck, at, found: text.kind(at) };
-    if let Some(error) = lexical::bad_token(text, at) {
+    if let Some(error) = lexical::bad_token(text, at).or_else(|| idioms::recognise(text, at)) {
         return Some(error);
     }
     let is_stray_end = frame.opener.is_none() && matches!(site.found, Some(Kind::End | Kind::In));

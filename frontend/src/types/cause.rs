@@ -54,7 +54,7 @@ impl Types {
     }
 
     #[inline]
-    fn earliest_cause(&self, mut ty: Type, mut cause: PackedCause) -> PackedCause {
+    pub(super) fn earliest_cause(&self, mut ty: Type, mut cause: PackedCause) -> PackedCause {
         loop {
             let node = &self.nodes[ty];
             if node.cause != PackedCause::NONE {

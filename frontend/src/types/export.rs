@@ -24,7 +24,8 @@ impl Types {
         TyConInfo { name: self.path_names(path).last().unwrap_or_default(), params: params[..].into(), def }
     }
 
-    pub fn core_types(&self) -> PrimaryMap<Type, TypeKind> {
+    pub fn core_types(&mut self) -> PrimaryMap<Type, TypeKind> {
+        self.nodes.keys().for_each(|ty| _ = self.shorten(ty));
         let convert = |kind| match kind {
             Kind::Link(next) | Kind::Named { expansion: next, .. } => TypeKind::Link(next),
             Kind::Unknown { .. } | Kind::Rigid { .. } | Kind::Flexible { .. } | Kind::Error => TypeKind::Var,

@@ -16,6 +16,7 @@ mod scheme;
 mod substitute;
 mod tycon;
 mod unify;
+mod walk;
 
 pub use cause::Cause;
 pub use flexible::Unresolved;
@@ -23,6 +24,7 @@ pub use scheme::Generalised;
 pub use substitute::{Generative, Subst};
 pub use tycon::{Def, Equality, Owner, Path, TyConData};
 pub use unify::Clash;
+pub use walk::{MAX_DEPTH, Overflow};
 
 use cause::PackedCause;
 use cranelift_entity::PrimaryMap;
@@ -41,9 +43,6 @@ pub type Time = u32;
 
 /// The time of a quantified variable, and so of each node of a type scheme that instantiation copies.
 pub const GENERIC: Time = Time::MAX;
-
-/// How many nodes a compilation may make. Past it, copies of types come out as [`Kind::Error`].
-pub const MAX_NODES: usize = 1 << 24;
 
 pub type TypeBuffer = SmallVec<[Type; 8]>;
 
@@ -171,18 +170,21 @@ pub struct Types {
     pub flexible: Vec<(Type, Span)>,
     /// What the last unification changed, so that it can be undone.
     trail: Vec<unify::Change>,
-    /// How many pairs the last unification has compared.
+    /// How many pairs the last unification has compared, and how many of them it is in the middle of.
     steps: u32,
+    depth: u32,
     /// Why it was made.
     cause: PackedCause,
     clock: Time,
     walks: u32,
+    max_nodes: usize,
+    is_too_deep: bool,
     pub error: Type,
     pub unit: Type,
 }
 
 impl Types {
-    pub fn new() -> Self {
+    pub fn new(max_nodes: usize) -> Self {
         let first = Type::from_u32(0);
         let mut types = Types {
             nodes: PrimaryMap::new(),
@@ -199,9 +201,12 @@ impl Types {
             flexible: Vec::new(),
             trail: Vec::new(),
             steps: 0,
+            depth: 0,
             cause: PackedCause::NONE,
             clock: 0,
             walks: 0,
+            max_nodes,
+            is_too_deep: false,
             error: first,
             unit: first,
         };
@@ -216,22 +221,8 @@ impl Types {
         self.clock
     }
 
-    pub fn is_exhausted(&self) -> bool {
-        self.nodes.len() > MAX_NODES
-    }
-
     fn node(&mut self, kind: Kind, time: Time) -> Type {
         self.nodes.push(Node { kind, time, walk: 0, image: Type::from_u32(0), cause: PackedCause::NONE })
-    }
-
-    fn start_walk(&mut self) -> u32 {
-        self.walks += 1;
-        self.walks
-    }
-
-    /// Marks `ty` as seen by `walk`, and tells whether this is the first time.
-    fn first_visit(&mut self, ty: Type, walk: u32) -> bool {
-        std::mem::replace(&mut self.nodes[ty].walk, walk) != walk
     }
 
     /// The node at the end of `ty`'s links, which may be an abbreviation.
@@ -394,19 +385,5 @@ impl Types {
         let Kind::Apply(tycon, args) = self.kind(ty) else { return None };
         let Def::Prim(prim) = self.tycons[tycon].def else { return None };
         Some((prim, self.list(args).first().copied()))
-    }
-
-    /// Calls `visit` once on each node under `roots` that is no older than `since`.
-    pub fn for_each_node(&mut self, roots: &[Type], since: Time, mut visit: impl FnMut(&Self, Type, Kind)) {
-        let walk = self.start_walk();
-        let mut stack = TypeBuffer::from_slice(roots);
-        while let Some(ty) = stack.pop() {
-            let ty = self.head(ty);
-            if self.nodes[ty].time >= since && self.first_visit(ty, walk) {
-                let kind = self.nodes[ty].kind;
-                visit(self, ty, kind);
-                stack.extend(self.children(kind).into_iter().rev());
-            }
-        }
     }
 }

@@ -4,6 +4,7 @@
 //! [`GENERIC`]. Instantiation copies just those nodes, so a monomorphic type costs nothing.
 
 use super::flexible::SpineState;
+use super::walk::Walk;
 use super::{Class, GENERIC, Kind, List, Time, TypeBuffer, Types};
 use smelt_sml_core::{Span, Type};
 
@@ -16,7 +17,7 @@ pub struct Generalised {
 
 #[derive(Clone, Copy)]
 struct Instance {
-    walk: u32,
+    walk: Walk,
     /// The time of the fresh unknowns.
     time: Time,
     /// Where the scheme is used.
@@ -32,10 +33,17 @@ impl Types {
     }
 
     /// Returns the new time of `ty`.
-    fn generalise_in(&mut self, ty: Type, start: Time, quantify: bool, walk: u32, found: &mut Generalised) -> Time {
-        let ty = self.follow(ty);
+    fn generalise_in(
+        &mut self,
+        ty: Type,
+        start: Time,
+        quantify: bool,
+        mut walk: Walk,
+        found: &mut Generalised,
+    ) -> Time {
+        let ty = self.shorten(ty);
         let time = self.nodes[ty].time;
-        if time < start || time == GENERIC || !self.first_visit(ty, walk) {
+        if time < start || time == GENERIC || !self.enter(ty, &mut walk) {
             return time;
         }
         let kind = self.nodes[ty].kind;
@@ -89,21 +97,21 @@ impl Types {
         let walk = self.start_walk();
         for (i, &arg) in params.range().zip(args) {
             let param = &mut self.nodes[self.pool[i]];
-            (param.walk, param.image) = (walk, arg);
+            (param.walk, param.image) = (walk.id, arg);
         }
         self.copy(body, Instance { walk, time: GENERIC, span: None })
     }
 
-    fn copy(&mut self, ty: Type, instance: Instance) -> Type {
-        let ty = self.follow(ty);
+    fn copy(&mut self, ty: Type, mut instance: Instance) -> Type {
+        let ty = self.shorten(ty);
         let node = self.nodes[ty];
         if node.time != GENERIC {
             return ty;
         }
-        if node.walk == instance.walk {
+        if node.walk == instance.walk.id {
             return node.image;
         }
-        if self.is_exhausted() {
+        if !self.descend(&mut instance.walk) {
             return self.error;
         }
         let image = match node.kind {
@@ -133,7 +141,7 @@ impl Types {
             Kind::Link(_) | Kind::Unknown { .. } | Kind::Error => ty,
         };
         let node = &mut self.nodes[ty];
-        (node.walk, node.image) = (instance.walk, image);
+        (node.walk, node.image) = (instance.walk.id, image);
         image
     }
 

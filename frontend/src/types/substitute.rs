@@ -3,6 +3,7 @@
 //! They are applied lazily, and remember each answer. So composing two takes constant time, and
 //! instantiating a signature costs nothing for the parts of it that no one looks at.
 
+use super::walk::Walk;
 use super::{Def, Kind, List, Owner, Time, TyConData, TypeBuffer, Types};
 use rustc_hash::FxHashMap;
 use smelt_sml_core::{Symbol, TyCon, Type};
@@ -113,12 +114,12 @@ impl Types {
         self.realise_in(subst, ty, walk)
     }
 
-    fn realise_in(&mut self, subst: Subst, ty: Type, walk: u32) -> Type {
+    fn realise_in(&mut self, subst: Subst, ty: Type, mut walk: Walk) -> Type {
         let ty = self.follow(ty);
-        if self.nodes[ty].walk == walk {
+        if self.nodes[ty].walk == walk.id {
             return self.nodes[ty].image;
         }
-        if self.is_exhausted() {
+        if !self.descend(&mut walk) {
             return self.error;
         }
         let image = match self.nodes[ty].kind {
@@ -139,12 +140,12 @@ impl Types {
             _ => return ty,
         };
         let node = &mut self.nodes[ty];
-        (node.walk, node.image) = (walk, image);
+        (node.walk, node.image) = (walk.id, image);
         image
     }
 
     /// The realised types, and whether any has changed.
-    fn realise_list(&mut self, subst: Subst, list: List, walk: u32) -> (TypeBuffer, bool) {
+    fn realise_list(&mut self, subst: Subst, list: List, walk: Walk) -> (TypeBuffer, bool) {
         let mut changed = false;
         let realise = |i| {
             let image = self.realise_in(subst, self.pool[i], walk);

@@ -1,6 +1,7 @@
 //! Type constructors. Every type function has one, abbreviations included, so that a realisation
 //! of a signature is a plain map from constructors to constructors.
 
+use super::walk::Walk;
 use super::{GENERIC, Kind, List, Time, TypeBuffer, Types};
 use smelt_sml_core::{Con, PrimType, Span, Symbol, TyCon, Type};
 
@@ -229,9 +230,9 @@ impl Types {
         self.find_obstacle(ty, walk)
     }
 
-    fn find_obstacle(&mut self, ty: Type, walk: u32) -> Option<Type> {
+    fn find_obstacle(&mut self, ty: Type, mut walk: Walk) -> Option<Type> {
         let ty = self.head(ty);
-        if !self.first_visit(ty, walk) {
+        if !self.enter(ty, &mut walk) {
             return None;
         }
         let kind = self.nodes[ty].kind;

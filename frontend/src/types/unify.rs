@@ -5,6 +5,7 @@
 
 use super::cause::{Cause, PackedCause};
 use super::flexible::{Spine, SpineState};
+use super::walk::{MAX_DEPTH, Walk};
 use super::{Class, Equality, Kind, List, Time, Types};
 use smelt_sml_core::{PrimType, TyCon, Type};
 
@@ -97,10 +98,22 @@ impl Types {
     }
 
     pub(super) fn unify_parts(&mut self, written_a: Type, written_b: Type) -> Result<(), Clash> {
-        let (a, b) = (self.head(written_a), self.head(written_b));
-        if a == b {
+        let [a, b] = [written_a, written_b].map(|ty| {
+            let end = self.shorten(ty);
+            self.head(end)
+        });
+        self.is_too_deep |= self.depth > MAX_DEPTH;
+        if a == b || self.is_too_deep {
             return Ok(());
         }
+        self.depth += 1;
+        let result = self.unify_heads((a, written_a), (b, written_b));
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    fn unify_heads(&mut self, (a, written_a): (Type, Type), (b, written_b): (Type, Type)) -> Result<(), Clash> {
         let differ = Clash::Shape(written_a, written_b);
         match (self.nodes[a].kind, self.nodes[b].kind) {
             (Kind::Unknown { .. }, Kind::Unknown { .. }) => return self.merge_unknowns(a, b, differ),
@@ -188,9 +201,9 @@ impl Types {
         self.require_equality_in(ty, walk)
     }
 
-    fn require_equality_in(&mut self, written: Type, walk: u32) -> Result<(), Clash> {
+    fn require_equality_in(&mut self, written: Type, mut walk: Walk) -> Result<(), Clash> {
         let ty = self.head(written);
-        if !self.first_visit(ty, walk) {
+        if !self.enter(ty, &mut walk) {
             return Ok(());
         }
         let parts = match self.nodes[ty].kind {
@@ -228,10 +241,10 @@ impl Types {
     }
 
     /// Returns the new time of `ty`.
-    fn lower_in(&mut self, ty: Type, unknown: Type, limit: Time, walk: u32) -> Result<Time, Clash> {
-        let ty = self.follow(ty);
+    fn lower_in(&mut self, ty: Type, unknown: Type, limit: Time, mut walk: Walk) -> Result<Time, Clash> {
+        let ty = self.shorten(ty);
         let time = self.nodes[ty].time;
-        if time < limit || !self.first_visit(ty, walk) {
+        if time < limit || !self.enter(ty, &mut walk) {
             return Ok(time);
         }
         let (mut latest, parts) = match self.nodes[ty].kind {

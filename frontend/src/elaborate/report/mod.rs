@@ -89,7 +89,9 @@ impl Reports<'_> {
 
 impl Elaborator<'_> {
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
-        let is_silent = self.reports.is_saturated();
+        // Types that have overflowed are cut short, and would seem to clash.
+        let is_silent =
+            self.reports.is_saturated() || (self.types.overflow().is_some() && diagnostic.code != code::TOO_LARGE);
         if diagnostic.is_error() {
             self.note_error();
             if self.reports.errors == MAX_ERRORS {

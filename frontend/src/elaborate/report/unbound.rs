@@ -20,7 +20,15 @@ pub enum Upcoming<'a> {
 }
 
 /// Names from other languages, and what Standard ML has for them.
-const FOREIGN_NAMES: [(Space, &str, &str); 22] = [
+const FOREIGN_NAMES: [(Space, &str, &str); 26] = [
+    (Space::Value, "//", "a comment is written `(* like this *)`"),
+    (Space::Value, "/*", "a comment is written `(* like this *)`"),
+    (Space::Value, "--", "a comment is written `(* like this *)`"),
+    (
+        Space::Value,
+        "for",
+        "there is no `for`: use recursion, `while`, or a function such as `List.app` or `List.tabulate`",
+    ),
     (Space::Value, "==", "equality is `=`"),
     (Space::Value, "!=", "inequality is `<>`"),
     (Space::Value, "/=", "inequality is `<>`"),
@@ -45,6 +53,9 @@ const FOREIGN_NAMES: [(Space, &str, &str); 22] = [
     (Space::Type, "boolean", "truth values have the type `bool`"),
 ];
 
+/// Those of them that are words of the grammar there.
+const FOREIGN_KEYWORDS: [&str; 3] = ["or", "for", "elif"];
+
 /// The structures of the Basis that are searched for a name, whether or not the program uses them.
 const COMMON_STRUCTURES: [&str; 12] =
     ["List", "String", "Int", "Real", "Math", "Char", "Option", "ListPair", "Array", "Vector", "TextIO", "Word"];
@@ -66,6 +77,26 @@ impl<'a> Elaborator<'a> {
         let error = Diagnostic::error(code, headline).label(name.span, "not in scope here");
         let error = self.explain_unbound(error, key, name.span);
         self.report(error);
+    }
+
+    /// A run of atoms that holds an unknown operator or a word of another language was not read as it was meant. So
+    /// of the messages from `first` on, this keeps only that name's and those from within brackets.
+    pub(in crate::elaborate) fn blame_unknown_operator(&mut self, atoms: &[ast::Exp], first: usize) -> bool {
+        let is_culprit = |atom: &&ast::Exp| {
+            let ast::ExpKind::Var { name, op: false, parenthesized: false } = &atom.kind else { return false };
+            let (word, key) = (name.last.name, Space::Value.key(name.last.name));
+            let is_syntax = !word.starts_with(char::is_alphabetic) || FOREIGN_KEYWORDS.contains(&&*word);
+            is_syntax && self.reports.excused.contains(&key) && self.scope.peek(key).is_none()
+        };
+        let Some(culprit) = atoms.iter().find(is_culprit) else { return false };
+        let is_independent = |span: Span| {
+            let is_within = |atom: &ast::Exp| atom.span.start < span.start && span.end < atom.span.end;
+            span == culprit.span || atoms.iter().any(is_within)
+        };
+        let mut later = self.reports.diagnostics.split_off(first);
+        later.retain(|diagnostic| diagnostic.labels.first().is_none_or(|label| is_independent(label.span)));
+        self.reports.diagnostics.append(&mut later);
+        true
     }
 
     fn explain_unbound(&mut self, error: Diagnostic, key: Key, span: Span) -> Diagnostic {
