@@ -37,7 +37,11 @@ pub fn lower(source: &core::Program) -> Result<Program, Error> {
 fn set_float_env(program: &mut Program, strict: FloatEnv) {
     let blocks = program.funcs.values_mut().flat_map(|func| func.blocks.values_mut());
     for inst in blocks.flat_map(|block| &mut block.body) {
-        if let Op::Real(_, _, env) | Op::WordToReal(_, _, env) | Op::RealToReal(_, env) | Op::Simd(SimdOp::Real(_, env), _) = &mut inst.op {
+        if let Op::Real(_, _, env)
+        | Op::WordToReal(_, _, env)
+        | Op::RealToReal(_, env)
+        | Op::Simd(SimdOp::Real(_, env), _) = &mut inst.op
+        {
             *env = strict;
         }
     }

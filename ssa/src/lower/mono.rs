@@ -59,6 +59,8 @@ pub struct MonoTypes<'a> {
     pub exn: DataId,
     pub unit: Mono,
     pub root: TypeEnv,
+    /// The types of what C can read from refs, arrays and vectors.
+    pub seen_by_c: FxHashSet<Mono>,
     kinds: IndexSet<Kind, FxBuildHasher>,
     envs: PrimaryMap<TypeEnv, Env>,
     /// Core types without variables, which mean the same everywhere.
@@ -81,6 +83,7 @@ impl<'a> MonoTypes<'a> {
             ir,
             unit: Mono::new(0),
             root: envs.push(Env::default()),
+            seen_by_c: FxHashSet::default(),
             kinds: IndexSet::from_iter([Kind::Record(SmallVec::new())]),
             envs,
             ground: SecondaryMap::with_capacity(source.types.len()),
@@ -283,8 +286,16 @@ impl<'a> MonoTypes<'a> {
         repr
     }
 
+    /// The representation of an element of a ref, array or vector.
+    pub fn stored_repr(&mut self, element: Mono) -> ir::Type {
+        match (self.repr(element), self.kind(element)) {
+            (ir::Type::BOOL, Kind::Data(..)) if self.seen_by_c.contains(&element) => ir::Type::Word(Width::W32),
+            (repr, _) => repr,
+        }
+    }
+
     fn primitive_repr(&mut self, prim: PrimType, element: Option<Mono>) -> ir::Type {
-        let element = element.map_or(ir::Type::UNIT, |element| self.repr(element));
+        let element = element.map_or(ir::Type::UNIT, |element| self.stored_repr(element));
         match prim {
             PrimType::Int(bits) | PrimType::Word(bits) | PrimType::Char(bits) => ir::Type::Word(match bits {
                 0..=8 => Width::W8,

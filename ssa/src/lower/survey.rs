@@ -5,6 +5,8 @@
 //! by at most a fixed amount however the copies nest.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smelt_sml_core::{Dec, Exp, ExpKind, Pat, PatKind, Program, TyConDef, Type, TypeKind, Var};
 
 /// Weights count expression nodes.
@@ -37,8 +39,8 @@ pub struct Survey<'a> {
     reaches_callcc: EntitySet<Var>,
     saw_callcc: bool,
     in_library: bool,
-    /// The `_import`s of the Basis, as opposed to the user's.
-    pub library_imports: EntitySet<Exp>,
+    /// The forms of the C interface that are the user's, and not the Basis's.
+    pub user_foreign: IndexSet<Exp, FxBuildHasher>,
     /// How many top-level declarations, the library's first, are evaluated at most once.
     pub evaluated_once: usize,
 }
@@ -55,7 +57,7 @@ impl<'a> Survey<'a> {
             reaches_callcc: EntitySet::new(),
             saw_callcc: false,
             in_library: false,
-            library_imports: EntitySet::new(),
+            user_foreign: IndexSet::default(),
             evaluated_once: usize::MAX,
         };
         survey.count_exp(source.on_exit);
@@ -197,8 +199,8 @@ impl<'a> Survey<'a> {
                 self.saw_callcc |= *name == "stack_capture_many";
                 0
             }
-            ExpKind::Foreign(_) if self.in_library => {
-                self.library_imports.insert(exp);
+            ExpKind::Foreign(_) if !self.in_library => {
+                self.user_foreign.insert(exp);
                 1
             }
             ExpKind::Let(decs, _) => decs.iter().fold(0, |sum, dec| sum.saturating_add(self.weigh_dec(dec))),

@@ -33,6 +33,13 @@ val () = Array.update (sameObject numbers, 1, 8)
 val () = line [Int.toString (countTrue (Array.tabulate (10, fn i => i mod 3 = 0), 10)), Word64.toString (strlen "four\000more"),
                Int.toString (Array.sub (numbers, 1))]
 
+(* Truth values that C can see are stored wider, which nothing else may notice. *)
+val countInVector = _import "count_true" : bool vector * int -> int;
+val truths = Vector.tabulate (9, fn i => i > 4)
+val () = case flag of ref true => flag := (truths = Vector.map (fn b => b) truths andalso truths <> Vector.update (truths, 8, false))
+                    | ref false => ()
+val () = line [Int.toString (countInVector (truths, 9)), Bool.toString (!flag)]
+
 (* Abstract types are passed as what they hide. *)
 structure Level :> sig type t val high : t val show : t -> string end = struct type t = int val high = 21 val show = Int.toString end
 val (getLevel, setLevel) = _symbol "level" : (unit -> Level.t) * (Level.t -> unit);

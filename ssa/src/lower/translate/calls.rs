@@ -145,6 +145,7 @@ impl<'a> Translator<'a> {
             ExpKind::Exn(exn) => self.new_exception(exn, Some(operand)),
             ExpKind::Ref => {
                 let (contents, con) = (self.whole(operand, param), self.types.product_con(result));
+                let contents = self.stored_form(contents, result);
                 self.new_object(con, &[contents])
             }
             ExpKind::Selector(label) => {

@@ -155,6 +155,7 @@ impl Translator<'_> {
         let seq = self.seq(ty);
         let array = self.code.op(Op::SeqNew(seq), &[Value::index(items.len() as u32)], Type::Seq(seq));
         for (item, index) in items.into_iter().zip(0..) {
+            let item = self.stored_form(item, ty);
             self.code.effect(Op::SeqStore(seq, 0), &[array, Value::index(index), item]);
         }
         self.code.op(Op::SeqFreeze, &[array], Type::Seq(seq))

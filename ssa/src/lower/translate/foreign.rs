@@ -64,7 +64,7 @@ impl Translator<'_> {
         args.extend(values.into_iter().zip(&types).map(|(value, &ty)| self.value_for_c(value, ty)));
 
         let text = name.map_or("", |name| name.as_str());
-        let from_user = kind != CallKind::Pure && !self.survey.library_imports.contains(exp);
+        let from_user = kind != CallKind::Pure && self.survey.user_foreign.contains(&exp);
         self.float_env = self.float_env.max(match text {
             "smelt_fenv_test_flags" => FloatEnv::WritesFlags,
             _ if from_user || text == "smelt_fenv_set_mode" => FloatEnv::ReadsMode,

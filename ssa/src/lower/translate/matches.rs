@@ -4,7 +4,8 @@
 //! branch that agrees with it. Rows without one are copied into all branches, which gives a decision
 //! tree that never tests twice. Since trees can be exponential, copies draw on a budget proportional to
 //! the match. Once it is spent, the rows are cut at the first that would be copied, and those after the
-//! cut become one shared failure path. Each rule's body is emitted once.
+//! cut become one shared failure path. An or-pattern copies its row for each alternative on the same budget,
+//! and after that is a match of its own, whose branches meet again. Each rule's body is emitted once.
 
 use super::scope::Binding;
 use super::switches::Key;
@@ -34,6 +35,8 @@ enum Path {
     Given(Value),
     Field(Place, ConId, u32),
     Element(Place, SeqId, u32),
+    /// Of a ref.
+    Contents(Place, ConId),
     /// A record that exists only as its fields.
     Spread(SmallVec<[Place; 4]>),
 }
@@ -172,7 +175,12 @@ impl Translator<'_> {
         leaves
     }
 
-    fn enter_rule(&mut self, mut leaves: Vec<Leaf>) {
+    fn enter_rule(&mut self, leaves: Vec<Leaf>) {
+        self.join_leaves(leaves).binds.iter().for_each(|&(var, value, ty)| self.bind_value(var, value, ty));
+    }
+
+    /// Goes on in one block, which all the leaves reach.
+    fn join_leaves(&mut self, mut leaves: Vec<Leaf>) -> Leaf {
         if leaves.len() > 1 {
             leaves.iter_mut().for_each(|leaf| leaf.binds.sort_by_key(|bind| bind.0));
             let join = self.code.new_block();
@@ -187,7 +195,7 @@ impl Translator<'_> {
             }
         }
         self.code.block = leaves[0].block;
-        leaves[0].binds.iter().for_each(|&(var, value, ty)| self.bind_value(var, value, ty));
+        leaves.swap_remove(0)
     }
 }
 
@@ -220,8 +228,12 @@ impl<'a> Matcher<'_, 'a> {
                 self.out.field(object, con, index)
             }
             Path::Element(vector, seq, index) => {
-                let (vector, repr) = (self.load(vector), self.out.types.repr(ty));
-                self.out.code.op(Op::SeqGet(seq, 0), &[vector, Value::index(index)], repr)
+                let args = [self.load(vector), Value::index(index)];
+                self.out.read_element(Op::SeqGet(seq, 0), &args, self.places[vector].1)
+            }
+            Path::Contents(cell, con) => {
+                let args = [self.load(cell)];
+                self.out.read_element(Op::Load(con, 0), &args, self.places[cell].1)
             }
             Path::Spread(fields) => {
                 let fields = fields.into_iter().map(|field| self.load(field)).collect();
@@ -270,7 +282,7 @@ impl<'a> Matcher<'_, 'a> {
             }
             PatKind::Ref(inner) => {
                 let con = self.out.types.product_con(ty);
-                let contents = self.place(Path::Field(place, con, 0), self.out.types.element(ty));
+                let contents = self.place(Path::Contents(place, con), self.out.types.element(ty));
                 self.add(row, contents, inner);
             }
             _ => row.tests.push(Test { place, pat, from: 0 }),
@@ -328,7 +340,20 @@ impl<'a> Matcher<'_, 'a> {
         loop {
             let Some(first) = rows.first() else { break self.out.code.goto(fail, &[]) };
             let Some(&Test { place, .. }) = first.tests.last() else { break self.leaf(first) };
-            let Some(tested) = self.expand_alternatives(&mut rows, place) else { continue };
+            let tested: Vec<_> =
+                rows.iter().map(|row| row.tests.iter().rfind(|test| test.place == place).copied()).collect();
+            if let Some(first_choice) = tested.iter().position(|&test| self.alternatives(test).is_some()) {
+                if !self.expand_alternatives(&mut rows, &tested) {
+                    let (later, rest) = (self.out.code.new_block(), rows.split_off(first_choice.max(1)));
+                    match first_choice {
+                        0 => self.alternatives_then_rest(rows.remove(0), later),
+                        _ => self.rows(rows, later),
+                    }
+                    self.out.code.block = later;
+                    rows = rest;
+                }
+                continue;
+            }
             let keys: IndexMap<Key, (), FxBuildHasher> =
                 tested.iter().flatten().map(|&test| (self.key(test), ())).collect();
             let last_tested = tested.iter().rposition(Option::is_some).expect("the first row has a test");
@@ -349,20 +374,21 @@ impl<'a> Matcher<'_, 'a> {
         self.loaded.truncate(loaded);
     }
 
-    /// Each row's test at `place`; or `None`, after replacing or-patterns there by a row for each alternative.
-    fn expand_alternatives(&mut self, rows: &mut Vec<Row>, place: Place) -> Option<Vec<Option<Test>>> {
-        let source = self.out.source;
-        let tested: Vec<_> =
-            rows.iter().map(|row| row.tests.iter().rfind(|test| test.place == place).copied()).collect();
-        let alternatives = |test: Option<Test>| match &source.pats[test?.pat].kind {
-            PatKind::Or(alternatives) => Some(alternatives),
+    fn alternatives(&self, test: Option<Test>) -> Option<(Place, &'a [Pat])> {
+        match &self.out.source.pats[test?.pat].kind {
+            PatKind::Or(alternatives) => Some((test?.place, alternatives)),
             _ => None,
-        };
-        if tested.iter().all(|&test| alternatives(test).is_none()) {
-            return Some(tested);
         }
-        for (mut row, test) in std::mem::take(rows).into_iter().zip(tested) {
-            let Some(alternatives) = alternatives(test) else {
+    }
+
+    /// Replaces the or-patterns among `tested` by a row for each alternative, if the budget allows.
+    fn expand_alternatives(&mut self, rows: &mut Vec<Row>, tested: &[Option<Test>]) -> bool {
+        let with_more_tests = rows.iter().zip(tested).filter(|(row, _)| row.tests.len() > 1);
+        let cost = with_more_tests.filter_map(|(_, &test)| Some(self.alternatives(test)?.1.len() - 1)).sum();
+        let Some(left) = self.budget.checked_sub(cost) else { return false };
+        self.budget = left;
+        for (mut row, &test) in std::mem::take(rows).into_iter().zip(tested) {
+            let Some((place, alternatives)) = self.alternatives(test) else {
                 rows.push(row);
                 continue;
             };
@@ -373,7 +399,20 @@ impl<'a> Matcher<'_, 'a> {
                 rows.push(copy);
             }
         }
-        None
+        true
+    }
+
+    /// Matches a row whose next test is an or-pattern. The other tests do not depend on the alternative taken.
+    fn alternatives_then_rest(&mut self, mut row: Row, fail: BlockId) {
+        let choice =
+            Row { tests: row.tests.pop().into_iter().collect(), binds: SmallVec::new(), rule: self.leaves.len() };
+        self.leaves.push(Vec::new());
+        self.rows(vec![choice], fail);
+        let leaves = self.leaves.pop().expect("it was pushed above");
+        for (var, value, ty) in self.out.join_leaves(leaves).binds {
+            row.binds.push((var, self.places.push((Path::Given(value), ty))));
+        }
+        self.rows(vec![row], fail);
     }
 
     fn switch(&mut self, rows: Vec<Row>, tested: &[Option<Test>], place: Place, fail: BlockId) {

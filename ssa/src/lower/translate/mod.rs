@@ -7,6 +7,7 @@ mod backtraces;
 mod calls;
 mod constants;
 mod declarations;
+mod elements;
 mod expressions;
 mod foreign;
 mod matches;
@@ -33,10 +34,10 @@ use std::rc::Rc;
 
 /// The top level goes on in a new function once it has this many variables.
 const TOP_LEVEL_CHUNK: usize = 2000;
-/// Limits on growth by instantiation, some thirty times what the largest known programs need.
-const MAX_VARIABLES: usize = 60_000_000;
-const MAX_INSTANCES: usize = 2_000_000;
-const MAX_TYPES: usize = 2_000_000;
+/// Instances, and likewise types, are limited to this and one for each expression of the source.
+const INSTANCE_ALLOWANCE: usize = 200_000;
+/// Variables are limited to so many for each instance allowed.
+const VARIABLES_PER_INSTANCE: usize = 50;
 
 pub struct Translation {
     pub program: Program,
@@ -94,6 +95,7 @@ struct Translator<'a> {
 
 pub fn run(source: &core::Program, survey: &Survey) -> Result<Translation, Error> {
     let mut translator = Translator::new(source, survey);
+    translator.note_elements_that_c_sees();
     translator.main();
     while let Some(instance) = translator.pending.pop_front() {
         translator.translate_instance(instance);
@@ -206,7 +208,8 @@ impl<'a> Translator<'a> {
     }
 
     fn check_growth(&mut self) -> Result<(), Error> {
-        if self.variables > MAX_VARIABLES || self.instances.len() > MAX_INSTANCES || self.types.count() > MAX_TYPES {
+        let size = self.instances.len().max(self.types.count()).max(self.variables / VARIABLES_PER_INSTANCE);
+        if size > INSTANCE_ALLOWANCE + self.source.exps.len() {
             self.fail("this program grows too large when its polymorphic functions are copied for each type".into());
         }
         self.error.take().map_or(Ok(()), Err)

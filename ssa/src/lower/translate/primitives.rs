@@ -11,7 +11,7 @@ impl Translator<'_> {
     pub(super) fn primitive(&mut self, name: &str, operand: &Operand, param: Mono, result: Mono) -> Value {
         // These take a value of any type, which may happen to be a tuple.
         let unary = matches!(name, "cast" | "hash" | "is_null" | "touch" | "weak_new");
-        let (args, first) = match self.types.kind(param) {
+        let (mut args, first) = match self.types.kind(param) {
             Kind::Record(fields) if !unary => {
                 let first = fields.first().map_or(param, |field| field.1);
                 (self.spread(operand, param), first)
@@ -23,7 +23,15 @@ impl Translator<'_> {
             return value;
         }
         if let Some(op) = scalar_op(name, from, to).or_else(|| self.heap_op(name, param, first, result)) {
-            return if has_result(op) { self.code.op(op, &args, to) } else { self.code.effect(op, &args) };
+            return match (op, &mut args[..]) {
+                (Op::SeqLoad(..) | Op::SeqGet(..) | Op::Load(..), args) => self.read_element(op, args, first),
+                (Op::SeqStore(..) | Op::Store(..), [.., value]) => {
+                    *value = self.stored_form(*value, first);
+                    self.code.effect(op, &args)
+                }
+                _ if has_result(op) => self.code.op(op, &args, to),
+                _ => self.code.effect(op, &args),
+            };
         }
         match (name, from, to) {
             ("cast" | "resize_s" | "resize_u" | "real_to_real", ..) if from == to => args[0],
@@ -103,7 +111,7 @@ impl Translator<'_> {
 
 fn has_result(op: Op) -> bool {
     use Op::*;
-    !matches!(op, SeqStore(..) | SeqCopy(_) | BytesStore(..) | Store(..) | Poke | Touch | StackResume | Poll)
+    !matches!(op, SeqCopy(_) | BytesStore(..) | Poke | Touch | StackResume | Poll)
 }
 
 /// The operations on words and reals. `from` is the type of the first operand.

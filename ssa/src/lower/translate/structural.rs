@@ -216,7 +216,7 @@ impl Translator<'_> {
     }
 
     fn equal_vectors(&mut self, a: Value, b: Value, ty: Mono, element: Mono, [no, yes]: [BlockId; 2]) {
-        let (seq, repr) = (self.seq(ty), self.types.repr(element));
+        let (seq, repr) = (self.seq(ty), self.types.stored_repr(element));
         let [length, other] = [a, b].map(|vector| self.code.op(Op::SeqLength, &[vector], Type::INDEX));
         let same_length = self.code.compare(Equal, Width::W32, length, other);
         self.code.require(same_length, no);
@@ -233,7 +233,7 @@ impl Translator<'_> {
             start = whole_words;
         }
         self.counted_loop(start, length, 1, Value::UNIT, |this, index, unit| {
-            let [x, y] = [a, b].map(|vector| this.code.op(Op::SeqGet(seq, 0), &[vector, index], repr));
+            let [x, y] = [a, b].map(|vector| this.read_element(Op::SeqGet(seq, 0), &[vector, index], ty));
             let equal = this.equal(x, y, element);
             this.code.require(equal, no);
             unit
@@ -293,10 +293,10 @@ impl Translator<'_> {
                 self.code.ret(hash);
             }
             Structure::Vector(element) => {
-                let (seq, repr) = (self.seq(ty), self.types.repr(element));
+                let seq = self.seq(ty);
                 let length = self.code.op(Op::SeqLength, &[value], Type::INDEX);
                 let hash = self.counted_loop(Value::index(0), length, 1, HASH_PRIME, |this, index, hash| {
-                    let item = this.code.op(Op::SeqGet(seq, 0), &[value, index], repr);
+                    let item = this.read_element(Op::SeqGet(seq, 0), &[value, index], ty);
                     this.mix_in(hash, item, element)
                 });
                 self.code.ret(hash);

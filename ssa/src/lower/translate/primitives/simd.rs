@@ -23,7 +23,9 @@ impl Translator<'_> {
                 return Some(self.code.op(Op::SimdLoad(seq, shape), &[args[1], args[2], Value::index(0)], result));
             }
             ("store", Some(&Type::Seq(seq))) => {
-                return Some(self.code.effect(Op::SimdStore(seq, shape), &[args[1], args[2], Value::index(0), args[3]]));
+                return Some(
+                    self.code.effect(Op::SimdStore(seq, shape), &[args[1], args[2], Value::index(0), args[3]]),
+                );
             }
             ("build", _) => {
                 operands = Args::from_slice(args);
