@@ -145,7 +145,7 @@ impl Flow {
     }
 
     /// An estimate from the frequencies of the nodes.
-    fn edge_frequency(&self, from: NodeId, position: usize) -> f32 {
+    pub fn edge_frequency(&self, from: NodeId, position: usize) -> f32 {
         let Node { frequency, ref successors, .. } = self.nodes[from];
         let target = &self.nodes[successors[position]];
         let share = match successors.len() {

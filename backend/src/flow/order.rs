@@ -9,6 +9,8 @@ use super::{Flow, NodeId};
 use cranelift_entity::SecondaryMap;
 
 const JUMP_BONUS: f32 = 1.01;
+/// How many of the edges that close one loop are compared.
+const MAX_LATCHES: usize = 8;
 
 pub fn arrange(flow: &mut Flow) {
     let mut next: SecondaryMap<NodeId, Option<NodeId>> = SecondaryMap::with_capacity(flow.nodes.len());
@@ -47,6 +49,7 @@ fn candidates(flow: &Flow) -> Vec<(f32, NodeId, NodeId)> {
             let target = &flow.nodes[to].facts;
             let weight = match node.successors.len() {
                 _ if target.is_cold != node.facts.is_cold => continue,
+                1 if flow.closes_loop(from, to) && has_better_latch(flow, to, node.frequency) => continue,
                 1 => JUMP_BONUS * node.frequency,
                 // A branch that closes a loop is where it should be.
                 2 if !flow.closes_loop(from, to) => flow.edge_frequency(from, position),
@@ -57,6 +60,14 @@ fn candidates(flow: &Flow) -> Vec<(f32, NodeId, NodeId)> {
     }
     edges.sort_by(|a, b| b.0.total_cmp(&a.0));
     edges
+}
+
+/// Whether a branch closes the loop more often than this. Then that branch can fall through to the rarer path.
+fn has_better_latch(flow: &Flow, header: NodeId, frequency: f32) -> bool {
+    flow.nodes[header].predecessors.iter().rev().take(MAX_LATCHES).any(|&from| match flow.nodes[from].successors[..] {
+        [a, _] if flow.closes_loop(from, header) => flow.edge_frequency(from, usize::from(a != header)) > frequency,
+        _ => false,
+    })
 }
 
 /// Finds the shortest stretches of warm code that end in a backward edge and hold an edge that closes a loop.

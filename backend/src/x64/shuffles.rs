@@ -42,7 +42,9 @@ pub fn plan(permutation: &Permutation) -> Plan {
     match halves_read(&picks)[..] {
         [] => Plan::Source(Side::First),
         ref halves @ ([_] | [_, _]) => {
-            let half = |&number: &usize| if number % 2 == 0 { source(number / 2) } else { Plan::High(source(number / 2).into()) };
+            let half = |&number: &usize| {
+                if number % 2 == 0 { source(number / 2) } else { Plan::High(source(number / 2).into()) }
+            };
             within_halves(&relative_to(&picks, halves), &[half(&halves[0]), half(&halves[halves.len() - 1])])
         }
         _ => {
@@ -169,7 +171,9 @@ fn one_instruction(picks: &Picks, [x, y]: [usize; 2], operands: &[Plan; 2]) -> O
         [Punpcklqdq_xmm_xmmm128, Punpckhqdq_xmm_xmmm128],
     ];
     for (bytes, codes) in [1, 2, 4, 8].into_iter().zip(UNPACK) {
-        let unpacks = |high: &usize| agrees(picks, |at| ([x, y][at / bytes % 2], 8 * high + at / (2 * bytes) * bytes + at % bytes));
+        let unpacks = |high: &usize| {
+            agrees(picks, |at| ([x, y][at / bytes % 2], 8 * high + at / (2 * bytes) * bytes + at % bytes))
+        };
         if let Some(high) = (0..2).find(unpacks) {
             return binary(codes[high], None);
         }
@@ -185,8 +189,10 @@ fn wide(picks: &Picks) -> Plan {
     let sole = (0..2).find(|&operand| picks.iter().flatten().all(|pick| pick.0 == operand));
     let across = sole.and_then(|operand| across_halves(picks, operand));
     // What an unpack or `shufps` leaves with its middle quarters exchanged.
-    let exchanged: Picks = [0, 2, 1, 3].into_iter().flat_map(|quarter| picks[8 * quarter..][..8].iter().copied()).collect();
-    let then_exchange = by_halves(&exchanged).map(|plan| Plan::Unary(VEX_Vpermq_ymm_ymmm256_imm8, 0b11_01_10_00, plan.into()));
+    let exchanged: Picks =
+        [0, 2, 1, 3].into_iter().flat_map(|quarter| picks[8 * quarter..][..8].iter().copied()).collect();
+    let then_exchange =
+        by_halves(&exchanged).map(|plan| Plan::Unary(VEX_Vpermq_ymm_ymmm256_imm8, 0b11_01_10_00, plan.into()));
     let apart = sole.is_none().then(|| {
         let [a, b] = [0, 1].map(|operand| wide(&only_from(picks, operand)));
         let in_place = picks.iter().enumerate().map(|(at, pick)| pick.map(|pick| (pick.0, at % 16)));
@@ -204,7 +210,8 @@ fn across_halves(picks: &Picks, operand: usize) -> Option<Plan> {
     }
     let lane = |index| lane_pick(picks, 4, index).map_or(0, |pick| pick.1);
     let table = (0..8).flat_map(|index| (lane(index) as u32).to_le_bytes()).collect();
-    agrees(picks, |at| (operand, 4 * lane(at / 4) + at % 4)).then(|| Plan::Table(VEX_Vpermd_ymm_ymm_ymmm256, table, source(operand).into()))
+    agrees(picks, |at| (operand, 4 * lane(at / 4) + at % 4))
+        .then(|| Plan::Table(VEX_Vpermd_ymm_ymm_ymmm256, table, source(operand).into()))
 }
 
 /// If each half of the result reads at most two halves: brings those into place, and then works within halves.
@@ -213,7 +220,8 @@ fn by_halves(picks: &Picks) -> Option<Plan> {
     if low.len() > 2 || high.len() > 2 {
         return None;
     }
-    let pair = |read: &[usize], otherwise: usize| [read.first(), read.last()].map(|half| half.copied().unwrap_or(otherwise));
+    let pair =
+        |read: &[usize], otherwise: usize| [read.first(), read.last()].map(|half| half.copied().unwrap_or(otherwise));
     let low = pair(&low, high.first().map_or(0, |half| half & 2));
     let high = pair(&high, low[0] | 1);
     let plans = [high, [high[1], high[0]]].map(|high| {

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #define SAMPLE_MICROSECONDS 1000
 #define MEAN_SAMPLE_BYTES (16 * KB)
@@ -16,6 +17,8 @@
 #define MAX_FRAMES 512
 
 struct profile smelt_profile;
+/* A forked child does not report its parent's samples again. */
+static pid_t profiled_process;
 
 /* Finds or adds a child. With the tree full, the cost stays with the parent. */
 static uint32_t child_of(uint32_t parent, uint32_t place) {
@@ -84,7 +87,7 @@ static size_t on_allocation(size_t bytes) {
 
 static void finish(void) {
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-    smelt_report_profile();
+    if (getpid() == profiled_process) smelt_report_profile();
 }
 
 static void start(void) {
@@ -92,6 +95,7 @@ static void start(void) {
     smelt_profile.nodes = calloc(MAX_NODES, sizeof *smelt_profile.nodes);
     if (!smelt_profile.nodes) smelt_out_of_memory("the profile");
     smelt_profile.count = 1;
+    profiled_process = getpid();
     atexit(finish);
 }
 

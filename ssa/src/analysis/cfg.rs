@@ -21,7 +21,9 @@ pub struct Cfg<N = BlockId> {
 
 impl Cfg {
     pub fn new(func: &Func) -> Cfg {
-        Cfg::search(func.blocks.len(), func.entry, |block, edges| func.blocks[block].exit.for_each_successor(|to| edges.push(to)))
+        Cfg::search(func.blocks.len(), func.entry, |block, edges| {
+            func.blocks[block].exit.for_each_successor(|to| edges.push(to))
+        })
     }
 }
 

@@ -172,7 +172,9 @@ impl Solver<'_> {
             }
             Op::SeqCopy(_) => self.copy(args[2], self.node(args[0])),
             Op::SeqFreeze | Op::SeqFreezePrefix(_) => self.copy(args[0], result()),
-            Op::BytesLoad(..) | Op::BytesStore(..) | Op::SimdLoad(..) | Op::SimdStore(..) => _ = self.elements(self.node(args[0])),
+            Op::BytesLoad(..) | Op::BytesStore(..) | Op::SimdLoad(..) | Op::SimdStore(..) => {
+                _ = self.elements(self.node(args[0]))
+            }
             Op::IntInfToLimbs(_) => self.limbs(result()),
             Op::IntInfFromLimbs => self.limbs(self.node(args[0])),
             Op::GlobalGet(global) => self.classes.join(result(), self.places.globals[global]),

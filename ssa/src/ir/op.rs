@@ -16,7 +16,11 @@ pub enum Op {
     /// `(a, b) -> bool`: whether the signed `Add`, `Sub` or `Mul` would wrap.
     Overflows(BinaryOp, Width),
     /// `(a)`: extends to a wider word, or truncates to a narrower one.
-    Resize { from: Width, to: Width, signed: bool },
+    Resize {
+        from: Width,
+        to: Width,
+        signed: bool,
+    },
     /// `(cond, a, b)`: `a` if `cond`, otherwise `b`.
     Select,
 

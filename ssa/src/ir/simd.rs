@@ -42,8 +42,12 @@ pub enum SimdOp {
     Shuffle,
     /// `Add`, `Sub`, `Mul`, `And`, `Or` or `Xor`; or a shift of every lane by one scalar count.
     Binary(BinaryOp),
-    Min { signed: bool },
-    Max { signed: bool },
+    Min {
+        signed: bool,
+    },
+    Max {
+        signed: bool,
+    },
     Compare(Comparison),
     Real(RealOp, FloatEnv),
     RealCompare(RealComparison),
@@ -52,7 +56,10 @@ pub enum SimdOp {
     /// `(vector) -> word32`: the top bit of each byte.
     Signs,
     /// `(vector)`: extends the first lanes of a 128-bit operand.
-    Widen { from: Width, signed: bool },
+    Widen {
+        from: Width,
+        signed: bool,
+    },
     /// `(vector)`: converts signed 32-bit words; to doubles, the first ones of a 128-bit operand.
     FromWords(FloatEnv),
 }
@@ -68,7 +75,8 @@ pub struct VectorUnit {
 impl Default for VectorUnit {
     /// A machine of 128 bits that does any shuffle in one step for each source.
     fn default() -> VectorUnit {
-        let shuffle_cost = |lanes: &Permutation| Side::BOTH.into_iter().filter(|&side| lanes.reads(side)).count() as u32;
+        let shuffle_cost =
+            |lanes: &Permutation| Side::BOTH.into_iter().filter(|&side| lanes.reads(side)).count() as u32;
         VectorUnit { widest: SimdSize::V128, shuffle_cost }
     }
 }
@@ -165,7 +173,9 @@ impl Permutation {
         picks: impl IntoIterator<Item = Option<(Side, usize)>>,
     ) -> Option<Permutation> {
         let checked = |pick: Option<(Side, usize)>| match pick {
-            Some((side, lane)) => u8::try_from(lane).ok().filter(|_| lane < source_lanes).map(|lane| Some((side, lane))),
+            Some((side, lane)) => {
+                u8::try_from(lane).ok().filter(|_| lane < source_lanes).map(|lane| Some((side, lane)))
+            }
             None => Some(None),
         };
         Some(Permutation { width, source_lanes, picks: picks.into_iter().map(checked).collect::<Option<_>>()? })

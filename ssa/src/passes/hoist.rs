@@ -53,7 +53,8 @@ pub fn run(func: &mut Func, context: &Context, stats: &mut Stats) -> bool {
         }
     }
     stats.count("instructions hoisted", count);
-    count > 0
+    // Moving an instruction gives the simplifier nothing new.
+    false
 }
 
 /// Whether the instruction only computes a result, and the same one anywhere in a loop that has these effects.

@@ -8,14 +8,17 @@ mod hoist;
 mod inline;
 mod lengths;
 mod local_cells;
+mod per_function;
 mod program;
 mod ranges;
 mod rotate;
 mod runner;
+mod scatter_fields;
 mod select;
 mod simd;
 pub mod simplify;
 mod sink;
+mod stats;
 mod tail_constructors;
 mod tail_loops;
 mod unbox;
@@ -24,9 +27,12 @@ mod unroll;
 mod vectorize;
 mod version_loops;
 
-pub use runner::{Context, Failure, Options, PassReport, Stats, optimise, run_named};
+pub use per_function::Context;
+pub use runner::{Failure, Options, PassReport, optimise, run_named};
+pub use stats::Stats;
 
-use crate::ir::{Func, Program};
+use crate::ir::Program;
+use per_function::FuncPass;
 
 pub struct Pass {
     pub name: &'static str,
@@ -36,15 +42,24 @@ pub struct Pass {
 
 enum Run {
     Program(fn(&mut Program, &mut Stats)),
-    /// Runs on all functions in parallel, and says whether it changed one, which is then simplified.
-    Func(fn(&mut Func, &Context, &mut Stats) -> bool),
+    /// Runs on all functions in parallel.
+    Func(FuncPass),
+}
+
+impl Pass {
+    fn on_func(&self) -> Option<FuncPass> {
+        match self.run {
+            Run::Func(run) => Some(run),
+            Run::Program(_) => None,
+        }
+    }
 }
 
 const fn on_program(name: &'static str, run: fn(&mut Program, &mut Stats), summary: &'static str) -> Pass {
     Pass { name, summary, run: Run::Program(run) }
 }
 
-const fn on_func(name: &'static str, run: fn(&mut Func, &Context, &mut Stats) -> bool, summary: &'static str) -> Pass {
+const fn on_func(name: &'static str, run: FuncPass, summary: &'static str) -> Pass {
     Pass { name, summary, run: Run::Func(run) }
 }
 
@@ -81,6 +96,7 @@ pub const PASSES: &[Pass] = &[
     on_func("select", select::run, "replace small branches by selections"),
     on_func("tail-constructors", tail_constructors::run, "turn self calls under a constructor into loops"),
     on_func("sink", sink::run, "move allocations and reads to the branches that need them"),
+    on_func("scatter-fields", scatter_fields::run, "read a record's fields in each branch that uses them"),
 ];
 
 /// The order of the passes.
@@ -98,7 +114,7 @@ const OPTIMISED: &[&str] = &[
     // A rotated loop is sure to run its body, so more can leave it.
     "rotate", "hoist", "alias", "double-loops",
     // Nothing after this may read through a `New`.
-    "tail-constructors", "sink", "release-globals",
+    "tail-constructors", "sink", "scatter-fields", "release-globals",
 ];
 
 /// The same under `-O0`.

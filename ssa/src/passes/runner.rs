@@ -1,13 +1,8 @@
 //! Runs passes in order. A pass that panics or breaks the IR is reported by name.
 
-use super::simplify::simplify;
-use super::{MINIMAL, OPTIMISED, PASSES, Pass, Run};
-use crate::analysis::{CallGraph, Effects, Nulls, Summaries};
-use crate::ir::{BlockId, Decls, Func, FuncId, Program, SimdSize, VectorUnit};
+use super::{MINIMAL, OPTIMISED, PASSES, Pass, Run, Stats, per_function};
+use crate::ir::{Program, SimdSize, VectorUnit};
 use crate::verify::verify;
-use cranelift_entity::EntityRef;
-use rayon::prelude::*;
-use smelt_sml_core::Span;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -33,6 +28,13 @@ pub struct PassReport {
     pub name: &'static str,
     pub time: Duration,
     pub stats: Stats,
+}
+
+impl PassReport {
+    pub(super) fn merge(&mut self, other: PassReport) {
+        self.time += other.time;
+        self.stats.merge(other.stats);
+    }
 }
 
 /// A fault of the compiler's own.
@@ -65,112 +67,47 @@ pub fn run_named(program: &mut Program, names: &[&str], options: &Options) -> Re
     if options.vectors.widest < SimdSize::V256 {
         super::simd::halve::run(program);
     }
+    let schedule = schedule(names, options)?;
     let mut reports: Vec<PassReport> = Vec::new();
-    let mut summaries = None;
-    for name in names.iter().take(options.step_limit.unwrap_or(usize::MAX)) {
-        let unknown = || Failure { pass: "schedule", message: format!("no pass is called {name}") };
-        let pass = PASSES.iter().find(|pass| pass.name == *name).ok_or_else(unknown)?;
-        if options.disabled.iter().any(|disabled| disabled == name) {
-            continue;
-        }
-        let start = Instant::now();
-        let stats = guard(pass.name, || run(pass, program, options, &mut summaries))?;
-        match reports.iter_mut().find(|report| report.name == pass.name) {
-            Some(report) => {
-                report.time += start.elapsed();
-                report.stats.merge(stats);
+    let mut overview = None;
+    // A check must follow each pass, to name the one at fault.
+    for group in schedule.chunk_by(|a, b| !options.verify && a.on_func().is_some() && b.on_func().is_some()) {
+        let done = match group[0].run {
+            Run::Program(run) => {
+                overview = None;
+                let (start, mut stats) = (Instant::now(), Stats::default());
+                guard(group[0].name, || run(program, &mut stats))?;
+                vec![PassReport { name: group[0].name, time: start.elapsed(), stats }]
             }
-            None => reports.push(PassReport { name: pass.name, time: start.elapsed(), stats }),
+            Run::Func(_) => {
+                let passes = Vec::from_iter(group.iter().filter_map(|pass| Some((pass.name, pass.on_func()?))));
+                per_function::run(&passes, program, options, &mut overview)?
+            }
+        };
+        for more in done {
+            match reports.iter_mut().find(|report| report.name == more.name) {
+                Some(report) => report.merge(more),
+                None => reports.push(more),
+            }
         }
-        check(program, pass.name)?;
+        check(program, group[0].name)?;
     }
     Ok(reports)
 }
 
-fn guard<T>(pass: &'static str, work: impl FnOnce() -> T) -> Result<T, Failure> {
+fn schedule(names: &[&str], options: &Options) -> Result<Vec<&'static Pass>, Failure> {
+    let steps = names.iter().take(options.step_limit.unwrap_or(usize::MAX));
+    let enabled = steps.filter(|&name| !options.disabled.iter().any(|disabled| disabled == name));
+    let find = |name: &&str| {
+        let unknown = || Failure { pass: "schedule", message: format!("no pass is called {name}") };
+        PASSES.iter().find(|pass| pass.name == *name).ok_or_else(unknown)
+    };
+    enabled.map(find).collect()
+}
+
+pub(super) fn guard<T>(pass: &'static str, work: impl FnOnce() -> T) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
         Failure { pass, message: text.unwrap_or("it panicked").into() }
     })
-}
-
-/// A pass over one function adds no effects to it, so summaries last until a pass over the program.
-fn run(pass: &Pass, program: &mut Program, options: &Options, summaries: &mut Option<(Summaries, Nulls)>) -> Stats {
-    let mut stats = Stats::default();
-    match pass.run {
-        Run::Program(run) => {
-            *summaries = None;
-            run(program, &mut stats);
-        }
-        Run::Func(run) => {
-            let (summaries, nulls) = &*summaries
-                .get_or_insert_with(|| (Summaries::new(program, &CallGraph::new(program)), Nulls::new(program)));
-            let decls = &program.decls;
-            let funcs = program.funcs.values_mut().into_slice().par_iter_mut().enumerate();
-            let each = funcs.fold(Stats::default, |mut stats, (index, func)| {
-                if run(func, &Context { id: FuncId::new(index), decls, summaries, nulls, options }, &mut stats) {
-                    simplify(func, decls);
-                }
-                stats
-            });
-            each.collect::<Vec<_>>().into_iter().for_each(|part| stats.merge(part));
-        }
-    }
-    stats
-}
-
-/// What a pass over one function knows of the rest of the program.
-pub struct Context<'a> {
-    pub id: FuncId,
-    pub decls: &'a Decls,
-    pub summaries: &'a Summaries,
-    pub options: &'a Options,
-    pub nulls: &'a Nulls,
-}
-
-impl Context<'_> {
-    /// Of the blocks' instructions and calls, and of the polls among them.
-    pub fn effects_of_loop(&self, func: &Func, blocks: &[BlockId]) -> Effects {
-        let mut effects = self.summaries.of_poll;
-        for block in blocks.iter().map(|&id| &func.blocks[id]) {
-            block.body.iter().for_each(|inst| effects |= Effects::of(inst, func, self.decls));
-            block.exit.callee().into_iter().for_each(|callee| effects |= *self.summaries.get(callee));
-        }
-        effects
-    }
-}
-
-/// Counts of what a pass did, sorted by their descriptions.
-#[derive(Clone, Debug, Default)]
-pub struct Stats(Vec<(std::borrow::Cow<'static, str>, usize)>, Vec<(Vec<Span>, String)>);
-
-impl Stats {
-    pub fn count(&mut self, what: impl Into<std::borrow::Cow<'static, str>>, how_many: usize) {
-        if how_many == 0 {
-            return;
-        }
-        let what = what.into();
-        match self.0.binary_search_by(|entry| entry.0.cmp(&what)) {
-            Ok(index) => self.0[index].1 += how_many,
-            Err(index) => self.0.insert(index, (what, how_many)),
-        }
-    }
-
-    /// Says something of a part of the program, which is best shown at the first of `places` that the user wrote.
-    pub fn remark(&mut self, places: Vec<Span>, text: String) {
-        self.1.push((places, text));
-    }
-
-    pub fn remarks(&self) -> &[(Vec<Span>, String)] {
-        &self.1
-    }
-
-    pub fn merge(&mut self, other: Stats) {
-        self.1.extend(other.1);
-        other.0.into_iter().for_each(|(what, how_many)| self.count(what, how_many));
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.0.iter().map(|(what, how_many)| (what.as_ref(), *how_many))
-    }
 }

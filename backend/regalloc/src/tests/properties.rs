@@ -15,7 +15,7 @@ fn case(seed: u64) -> (Function, Machine, Allocation) {
     let machine = machine(random.pick(&counts), random.pick(&counts));
     let most_blocks = random.pick(&[2, 6, 24]);
     let function = generator::function(&mut random, &machine, most_blocks);
-    let allocate = || allocate(&function, &machine, Options { defer_spills: seed % 4 != 0 });
+    let allocate = || allocate(&function, &machine, Options { defer_spills: !seed.is_multiple_of(4) });
     let allocation = std::panic::catch_unwind(allocate).unwrap_or_else(|_| panic!("seed {seed}"));
     (function, machine, allocation)
 }

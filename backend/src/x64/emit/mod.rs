@@ -125,7 +125,7 @@ impl Emitter<'_> {
                         mir.function.edges(block).for_each(|edge| self.moves(allocation.moves_on(edge), false));
                         self.jump(successors[0], next);
                     }
-                    Opcode::Branch(cond) => self.branch(cond, successors[0], successors[1], next),
+                    Opcode::Branch(cond) => self.branch(cond, node, next),
                     Opcode::Table(table) => self.jump_through(table, node, &operands),
                     _ => self.step(inst, step, &operands),
                 }
@@ -183,9 +183,7 @@ impl Emitter<'_> {
                     let own = next();
                     self.operand(displaced.take().unwrap_or(own), view)
                 }
-                Arg::LateAny(_, view) | Arg::Def(_, view) | Arg::EarlyDef(_, view) => {
-                    self.operand(next(), view)
-                }
+                Arg::LateAny(_, view) | Arg::Def(_, view) | Arg::EarlyDef(_, view) => self.operand(next(), view),
                 Arg::Tied(.., view) | Arg::TiedEither(.., view) => {
                     let (result, source) = (next(), next());
                     displaced = (source != result).then_some(source);
@@ -260,9 +258,12 @@ impl Emitter<'_> {
         self.mir.function.insts(block).all(|inst| is_return(inst) && self.allocation.moves_before(inst).is_empty())
     }
 
-    fn branch(&mut self, cond: Cond, then: NodeId, otherwise: NodeId, next: Option<NodeId>) {
+    fn branch(&mut self, cond: Cond, node: NodeId, next: Option<NodeId>) {
+        let [then, otherwise] = self.flow.nodes[node].successors[..] else { unreachable!() };
+        // If neither follows, the rarer way takes the second jump.
+        let is_rarer = Some(otherwise) != next && self.flow.edge_frequency(node, 0) < self.flow.edge_frequency(node, 1);
         let (cond, taken, other) =
-            if Some(then) == next { (cond.negated(), otherwise, then) } else { (cond, then, otherwise) };
+            if Some(then) == next || is_rarer { (cond.negated(), otherwise, then) } else { (cond, then, otherwise) };
         self.asm.jump_if(cond, label_of(taken));
         self.jump(other, next);
     }

@@ -114,8 +114,8 @@ impl Slots {
         for (_, func, block) in self.each_block(program) {
             for inst in &block.body {
                 use Op::*;
-                if let CCall(_) | BytesLoad(..) | BytesStore(..) | SimdLoad(..) | SimdStore(..) | IntInfToLimbs(_) | IntInfFromLimbs | WeakNew =
-                    inst.op
+                if let CCall(_) | BytesLoad(..) | BytesStore(..) | SimdLoad(..) | SimdStore(..) | IntInfToLimbs(_)
+                | IntInfFromLimbs | WeakNew = inst.op
                 {
                     let values = inst.args.iter().copied().chain(inst.dest.map(Value::Var));
                     pinned.extend(values.flat_map(|value| self.contents(decls.type_of(func, value), &decls.types)));

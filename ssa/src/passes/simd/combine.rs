@@ -121,7 +121,11 @@ impl Combiner<'_> {
             return Some(Inst::copy(dest, scalar, inst.pos));
         }
         let op = Op::Simd(SimdOp::Extract, Shape::new(shape.lane, self.size_of(vector)));
-        (vector != inst.args[0]).then(|| Inst { op, args: Args::from_slice(&[vector, Value::index(lane as u32)]), ..*inst })
+        (vector != inst.args[0]).then(|| Inst {
+            op,
+            args: Args::from_slice(&[vector, Value::index(lane as u32)]),
+            ..*inst
+        })
     }
 
     fn has_one_use(&self, value: Value) -> bool {
@@ -153,7 +157,9 @@ impl Combiner<'_> {
     }
 
     fn routing_of(&self, vector: Value) -> Option<Routing> {
-        self.definition(vector).filter(|made| made.0 == SimdOp::Shuffle).and_then(|(op, shape, args)| self.routing(op, shape, args))
+        self.definition(vector)
+            .filter(|made| made.0 == SimdOp::Shuffle)
+            .and_then(|(op, shape, args)| self.routing(op, shape, args))
     }
 
     /// `None` unless it reads one or two vectors of one size.
@@ -165,7 +171,10 @@ impl Combiner<'_> {
         };
         let side = |vector| if vector == sources[0] { Side::First } else { Side::Second };
         let picks = routing.0.iter().map(|pick| pick.map(|(vector, byte)| (side(vector), byte.into())));
-        Some(Shuffle { sources, permutation: Permutation::new(Width::W8, self.size_of(sources[0]).bytes() as usize, picks)? })
+        Some(Shuffle {
+            sources,
+            permutation: Permutation::new(Width::W8, self.size_of(sources[0]).bytes() as usize, picks)?,
+        })
     }
 
     fn cost(&self, routing: &Routing) -> Option<u32> {
@@ -175,8 +184,12 @@ impl Combiner<'_> {
 
     /// The cheapest routing that looks through some of its sources and is no dearer than the code it replaces.
     fn compose(&self, routing: &Routing, own_cost: u32) -> Option<Routing> {
-        let inner: SmallVec<[(Value, Routing); 2]> =
-            routing.sources().into_iter().take(2).filter_map(|source| Some((source, self.routing_of(source)?))).collect();
+        let inner: SmallVec<[(Value, Routing); 2]> = routing
+            .sources()
+            .into_iter()
+            .take(2)
+            .filter_map(|source| Some((source, self.routing_of(source)?)))
+            .collect();
         let subsets = (1..1usize << inner.len()).rev();
         let candidates = subsets.filter_map(|subset| {
             let chosen = || inner.iter().enumerate().filter(|(index, _)| subset >> index & 1 == 1).map(|each| each.1);
@@ -193,7 +206,9 @@ impl Combiner<'_> {
         // A lane that goes through a scalar takes an instruction to get out and one to get back in.
         let own_cost = if is_shuffle { as_it_is? } else { 2 * inst.args.len().saturating_sub(2).max(1) as u32 };
         let composed = self.compose(routing, own_cost);
-        if composed.is_none() && let Some(lifted) = self.lift(inst, shape, routing, own_cost) {
+        if composed.is_none()
+            && let Some(lifted) = self.lift(inst, shape, routing, own_cost)
+        {
             return Some(lifted);
         }
         let best = composed.as_ref().or(as_it_is.filter(|&cost| cost <= own_cost).and(Some(routing)))?;
@@ -207,7 +222,8 @@ impl Combiner<'_> {
             return Some(Inst::copy(dest, sources[0], pos));
         }
         let lanes = [shape.lane, Lane::Word(Width::W32), Lane::Word(Width::W16), Lane::Word(Width::W8)];
-        let (lane, permutation) = lanes.into_iter().find_map(|lane| Some((lane, permutation.with_width(lane.width())?)))?;
+        let (lane, permutation) =
+            lanes.into_iter().find_map(|lane| Some((lane, permutation.with_width(lane.width())?)))?;
         let args = sources.into_iter().chain(permutation.numbers()).collect();
         Some(Inst { dest: Some(dest), op: Op::Simd(SimdOp::Shuffle, Shape { lane, ..shape }), args, pos })
     }
@@ -216,9 +232,14 @@ impl Combiner<'_> {
     fn lift(&mut self, inst: &Inst, shape: Shape, routing: &Routing, own_cost: u32) -> Option<Inst> {
         let sources = routing.sources();
         let (op, lanes, &[_, uniform]) = self.definition(*sources.first()?)? else { return None };
-        let is_lanewise = matches!(op, SimdOp::Binary(_) | SimdOp::Min { .. } | SimdOp::Max { .. } | SimdOp::Real(_, FloatEnv::Relaxed));
+        let is_lanewise = matches!(
+            op,
+            SimdOp::Binary(_) | SimdOp::Min { .. } | SimdOp::Max { .. } | SimdOp::Real(_, FloatEnv::Relaxed)
+        );
         let is_uniform = matches!(op, SimdOp::Binary(op) if op.is_shift())
-            || self.definition(uniform).is_some_and(|made| made.0 == SimdOp::Splat && made.1.lane.width() == lanes.lane.width());
+            || self
+                .definition(uniform)
+                .is_some_and(|made| made.0 == SimdOp::Splat && made.1.lane.width() == lanes.lane.width());
         let moves_whole_lanes = self.as_shuffle(routing)?.permutation.with_width(lanes.lane.width()).is_some();
         if !(is_lanewise && is_uniform && moves_whole_lanes && lanes.size == shape.size) {
             return None;
@@ -228,10 +249,14 @@ impl Combiner<'_> {
             let (other, other_lanes, &[operand, also_uniform]) = self.definition(source)? else { return None };
             // With as many shuffles as sources, as in an interleave, the operations are only shared out anew.
             let is_replaced = self.uses[source.as_var()?] as usize <= sources.len();
-            operands.push(Some(operand).filter(|_| (other, other_lanes, also_uniform) == (op, lanes, uniform) && is_replaced)?);
+            operands.push(
+                Some(operand).filter(|_| (other, other_lanes, also_uniform) == (op, lanes, uniform) && is_replaced)?,
+            );
         }
-        let operand_of = |vector| operands[sources.iter().position(|&source| source == vector).expect("it is a source")];
-        let below = Routing(routing.0.iter().map(|pick| pick.map(|(vector, byte)| (operand_of(vector), byte))).collect());
+        let operand_of =
+            |vector| operands[sources.iter().position(|&source| source == vector).expect("it is a source")];
+        let below =
+            Routing(routing.0.iter().map(|pick| pick.map(|(vector, byte)| (operand_of(vector), byte))).collect());
         let composed = self.compose(&below, own_cost)?;
         let moved = self.func.var_types.push(shape.ty());
         let shuffle = self.shuffle_inst(&composed, moved, shape, inst.pos)?;
@@ -258,7 +283,9 @@ impl Routing {
     }
 
     fn through<'a>(&self, inner: impl Fn(Value) -> Option<&'a Routing>) -> Routing {
-        let resolve = |(vector, byte): (Value, u8)| inner(vector).map_or(Some((vector, byte)), |inner| inner.0[usize::from(byte)]);
+        let resolve = |(vector, byte): (Value, u8)| {
+            inner(vector).map_or(Some((vector, byte)), |inner| inner.0[usize::from(byte)])
+        };
         Routing(self.0.iter().map(|pick| pick.and_then(resolve)).collect())
     }
 

@@ -45,7 +45,9 @@ impl Halver<'_> {
     fn instruction(&mut self, inst: Inst) {
         let args = &inst.args[..];
         let result = match inst.op {
-            Op::Simd(SimdOp::Shuffle, shape) if shape.ty() == WIDE || self.is_wide(args[0]) => self.shuffle(shape, args),
+            Op::Simd(SimdOp::Shuffle, shape) if shape.ty() == WIDE || self.is_wide(args[0]) => {
+                self.shuffle(shape, args)
+            }
             Op::Simd(op, shape) if shape.ty() == WIDE => self.operation(op, half_of(shape), args),
             Op::SimdLoad(seq, shape) if shape.ty() == WIDE => {
                 let halves = [0, 1].map(|half| self.access(Op::SimdLoad(seq, half_of(shape)), shape, args, half));
@@ -60,7 +62,8 @@ impl Halver<'_> {
     }
 
     fn is_wide(&self, value: Value) -> bool {
-        value == Value::Null(self.pair_type) || value.as_var().is_some_and(|var| self.func.var_types[var] == self.pair_type)
+        value == Value::Null(self.pair_type)
+            || value.as_var().is_some_and(|var| self.func.var_types[var] == self.pair_type)
     }
 
     fn push(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
@@ -93,7 +96,8 @@ impl Halver<'_> {
 
     fn access(&mut self, op: Op, shape: Shape, args: &[Value], half: usize) -> Option<Value> {
         let mut args: Args = args.iter().map(|&arg| self.half(arg, half)).collect();
-        args[2] = Value::word(Width::W32, args[2].as_word().expect("it is constant") + (half * shape.count() / 2) as u64);
+        args[2] =
+            Value::word(Width::W32, args[2].as_word().expect("it is constant") + (half * shape.count() / 2) as u64);
         let dest = matches!(op, Op::SimdLoad(..)).then(|| self.func.var_types.push(HALF));
         self.func.blocks[self.block].body.push(Inst { dest, op, args, pos: self.pos });
         dest.map(Value::from)
@@ -120,7 +124,8 @@ impl Halver<'_> {
             SimdOp::Extract => self.by_bit(args[1], count, results, result_type),
             SimdOp::Insert => {
                 let [low, high] = self.halves(args[0]);
-                let halves = [[results[0], low], [high, results[1]]].map(|choice| self.by_bit(args[1], count, choice, HALF));
+                let halves =
+                    [[results[0], low], [high, results[1]]].map(|choice| self.by_bit(args[1], count, choice, HALF));
                 self.join(halves)
             }
             SimdOp::Signs => {
@@ -143,9 +148,15 @@ impl Halver<'_> {
                 continue;
             };
             let within: Args = numbers.iter().map(|&number| self.scalar(And, number, 2 * count - 1)).collect();
-            let mut blend: Args = sources.iter().map(|halves| self.push(op, &[halves, &within[..]].concat(), HALF)).collect();
+            let mut blend: Args =
+                sources.iter().map(|halves| self.push(op, &[halves, &within[..]].concat(), HALF)).collect();
             for (lane, &number) in numbers.iter().enumerate() {
-                blend.push(self.by_bit(number, 2 * count, [lane, count + lane].map(|at| Value::index(at as u32)), Type::INDEX));
+                blend.push(self.by_bit(
+                    number,
+                    2 * count,
+                    [lane, count + lane].map(|at| Value::index(at as u32)),
+                    Type::INDEX,
+                ));
             }
             results.push(self.push(op, &blend, HALF));
         }

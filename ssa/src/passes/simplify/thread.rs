@@ -12,6 +12,8 @@ use smallvec::SmallVec;
 
 /// The most instructions that are copied to save a branch.
 const MAX_COPIED: usize = 6;
+/// Each edge searches the arms, which would be quadratic without a limit.
+const MAX_ARMS: usize = 256;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Thread {
@@ -38,6 +40,9 @@ impl Numbering<'_> {
 
     fn plan(&self, through: BlockId, args: &[Value], assumed: Option<(Value, bool)>) -> Option<Thread> {
         let (block, sources) = (&self.func.blocks[through], self.cfg.predecessors(through));
+        if arm_count(&block.exit) > MAX_ARMS {
+            return None;
+        }
         let is_header = self.cfg.is_retreating(*sources.last()?, through);
         if sources.len() < 2 || is_header || !block.exit.is_branch() || block.body.len() > MAX_COPIED {
             return None;
@@ -70,6 +75,14 @@ impl Numbering<'_> {
             Some(Folded::Inst(op, args)) => self.existing(op, args),
             None => self.lookup(op, &args),
         }
+    }
+}
+
+fn arm_count(exit: &Exit) -> usize {
+    match exit {
+        Exit::Switch { arms, .. } => arms.len(),
+        Exit::Case { arms, .. } => arms.len(),
+        _ => 0,
     }
 }
 

@@ -48,9 +48,11 @@ impl Affine {
         let (operand, factor) = match (op, number(a), number(b)) {
             (BinaryOp::Add | BinaryOp::Sub, ..) => {
                 let sign = if op == BinaryOp::Add { 1 } else { -1 };
-                let (x, y) = if op == BinaryOp::Add { (a.base.min(b.base), a.base.max(b.base)) } else { (a.base, b.base) };
+                let (x, y) =
+                    if op == BinaryOp::Add { (a.base.min(b.base), a.base.max(b.base)) } else { (a.base, b.base) };
                 let base = draft.binary(op, a.width, x, y);
-                return Affine { base, offset: a.offset + sign * b.offset, step: a.step + sign * b.step, ..a }.if_small();
+                return Affine { base, offset: a.offset + sign * b.offset, step: a.step + sign * b.step, ..a }
+                    .if_small();
             }
             (BinaryOp::Mul, _, Some(factor)) => (a, factor),
             (BinaryOp::Mul, Some(factor), _) => (b, factor),

@@ -92,7 +92,8 @@ impl<'a> Body<'a> {
     /// The constant by which every argument from within the loop to a block's parameter exceeds `param`.
     fn step_into(&self, block: BlockId, index: usize, param: Var, depth: u32) -> Option<i64> {
         let inside = self.subject.cfg.predecessors(block).iter().filter(|&&from| self.subject.position(from).is_some());
-        let mut steps = inside.map(|&from| self.step(self.subject.func.blocks[from].exit.operands()[index], param, depth));
+        let mut steps =
+            inside.map(|&from| self.step(self.subject.func.blocks[from].exit.operands()[index], param, depth));
         let first = steps.next()??;
         steps.all(|step| step == Some(first)).then_some(first)
     }
@@ -104,7 +105,8 @@ impl<'a> Body<'a> {
         }
         let depth = depth.checked_sub(1)?;
         let Some(inst) = self.definitions.get(&var) else {
-            let index_in = |block: BlockId| self.subject.func.blocks[block].params.iter().position(|&other| other == var);
+            let index_in =
+                |block: BlockId| self.subject.func.blocks[block].params.iter().position(|&other| other == var);
             let (block, index) = self.subject.blocks[1..].iter().find_map(|&block| Some((block, index_in(block)?)))?;
             return self.step_into(block, index, param, depth.min(2));
         };
@@ -183,7 +185,8 @@ impl<'a> Body<'a> {
         let mut merged = None;
         for arrival in arrivals.iter().rev() {
             let arg = self.node(arrival.args[index])?;
-            merged = Some(merged.zip(arrival.predicate).map_or(arg, |(other, cond)| self.graph.select(cond, arg, other)));
+            merged =
+                Some(merged.zip(arrival.predicate).map_or(arg, |(other, cond)| self.graph.select(cond, arg, other)));
         }
         Ok(merged.expect("an edge leads to the block"))
     }
@@ -216,7 +219,9 @@ impl<'a> Body<'a> {
         let ty = self.subject.func.var_types[dest];
         let uniform: Option<Args> = args.iter().map(|&arg| self.graph.uniform(arg)).collect();
         let node = match (inst.op, uniform) {
-            (Op::Real(.., env) | Op::WordToReal(.., env) | Op::RealToReal(_, env), _) if env == FloatEnv::WritesFlags => {
+            (Op::Real(.., env) | Op::WordToReal(.., env) | Op::RealToReal(_, env), _)
+                if env == FloatEnv::WritesFlags =>
+            {
                 return refuse("the program reads the floating-point flags");
             }
             (Op::SeqLoad(seq, _) | Op::SeqGet(seq, _), _) => self.load(inst.op, seq, &args, ty)?,
@@ -238,7 +243,12 @@ impl<'a> Body<'a> {
             Op::Load(..) | Op::SeqLoad(..) if self.subject.context.decls.signal_handler.is_some() => {
                 return refuse("a signal handler may change what it reads");
             }
-            Op::Load(..) | Op::SeqLoad(..) | Op::GlobalGet(_) | Op::Real(..) | Op::WordToReal(..) | Op::RealToReal(..) => {}
+            Op::Load(..)
+            | Op::SeqLoad(..)
+            | Op::GlobalGet(_)
+            | Op::Real(..)
+            | Op::WordToReal(..)
+            | Op::RealToReal(..) => {}
             _ if op.is_pure() => {}
             _ => return refuse("it has an effect besides storing elements"),
         }

@@ -21,7 +21,10 @@ pub enum Carried {
     Affine,
     Reduction(SimdOp),
     /// `h * factor + x`, as in a hash. Each lane sums every so many terms, by a power of the factor.
-    Polynomial { factor: i64, term: NodeId },
+    Polynomial {
+        factor: i64,
+        term: NodeId,
+    },
     /// It holds what the iteration before computed afresh.
     Previous,
 }
@@ -30,7 +33,8 @@ impl Body<'_> {
     pub fn classify_carried(&mut self) -> Attempt<Vec<Carried>> {
         let is_carried = |index: usize| matches!(self.graph[self.params[index]].kind, Kind::Carried(_));
         let accumulates = |index: usize| is_carried(index) && self.graph[self.next[index]].carried != 0;
-        let accumulators = (0..self.params.len()).filter(|&index| accumulates(index)).fold(0, |bits, index| bits | 1 << index);
+        let accumulators =
+            (0..self.params.len()).filter(|&index| accumulates(index)).fold(0, |bits, index| bits | 1 << index);
         let mut observed = self.hazards.iter().chain(self.memory.stores.iter().map(|store| &store.1));
         if observed.any(|&node| self.graph[node].carried & accumulators != 0) {
             return refuse(DEPENDENT);
@@ -56,7 +60,8 @@ impl Body<'_> {
             (Kind::Carried(_), _) => return refuse("it accumulates reals, whose order must be kept"),
             _ => return Ok(Carried::Affine),
         };
-        let mut chain = Chain { graph: &self.graph, param, accumulators, op: None, seen: FxHashSet::default(), steps: Vec::new() };
+        let mut chain =
+            Chain { graph: &self.graph, param, accumulators, op: None, seen: FxHashSet::default(), steps: Vec::new() };
         if let Some(polynomial) = chain.polynomial(next) {
             return Ok(polynomial);
         }
@@ -75,7 +80,8 @@ impl Body<'_> {
         self.checked_sums.retain(|sum| !steps.contains(sum));
         let quarter = 1i64 << (width.bits() - 2);
         let shifted = self.draft.binary(Add, width, self.draft.initial[index], Value::word(width, quarter as u64));
-        let is_small = self.draft.compare(Comparison::LessUnsigned, width, shifted, Value::word(width, 2 * quarter as u64));
+        let is_small =
+            self.draft.compare(Comparison::LessUnsigned, width, shifted, Value::word(width, 2 * quarter as u64));
         self.draft.require(is_small, true);
         // A count is bounded by the number of iterations, which is less than a quarter of the range.
         let counts = |args: &[NodeId]| args.iter().any(|&arg| matches!(self.graph.number(arg), Some(1 | -1)));

@@ -92,7 +92,11 @@ impl Body<'_> {
             (Add | Sub, Some(number)) => {
                 let added = if op == Add { number } else { -number };
                 let edge = graph.word(width, if added >= 0 { greatest - added } else { -greatest - 1 - added });
-                if added >= 0 { graph.compare(LessSigned, width, edge, a) } else { graph.compare(LessSigned, width, a, edge) }
+                if added >= 0 {
+                    graph.compare(LessSigned, width, edge, a)
+                } else {
+                    graph.compare(LessSigned, width, a, edge)
+                }
             }
             (Add | Sub, None) => {
                 let (result, zero) = (graph.binary(op, width, a, b), graph.word(width, 0));

@@ -65,8 +65,7 @@ impl Limits {
         }
         let least = if signed { i64::MIN >> (64 - value.width.bits()) } else { 0 };
         let start = value.start(draft);
-        let (low, high) =
-            if value.step > 0 { (start, value.constant(!least)) } else { (value.constant(least), start) };
+        let (low, high) = if value.step > 0 { (start, value.constant(!least)) } else { (value.constant(least), start) };
         let room = draft.binary(Sub, value.width, high, low);
         self.add(room, value.width, value.step, draft);
     }

@@ -62,7 +62,9 @@ impl Memory {
         for (place, _) in &self.stores {
             let first = place.group(self.stores.iter().map(|store| store.0));
             if groups.iter().all(|group| group.0 != first) {
-                let stored = |phase| self.stores.iter().find(|store| store.0 == Place { index: first.index.plus(phase), ..first });
+                let stored = |phase| {
+                    self.stores.iter().find(|store| store.0 == Place { index: first.index.plus(phase), ..first })
+                };
                 let values = (0..first.index.step.abs()).map(|phase| stored(phase).map(|store| store.1));
                 let Some(values) = values.collect() else { return refuse("its stores leave gaps") };
                 groups.push((first, values));
@@ -75,7 +77,9 @@ impl Memory {
 impl Body<'_> {
     fn place(&mut self, seq: SeqId, args: &[NodeId]) -> Attempt<Place> {
         let Some(sequence) = self.graph.uniform(args[0]) else { return refuse("it moves from one array to another") };
-        let Some(index) = self.graph.affine(args[1]) else { return refuse("an index does not move by a constant step") };
+        let Some(index) = self.graph.affine(args[1]) else {
+            return refuse("an index does not move by a constant step");
+        };
         match self.subject.context.decls.types.seqs[seq].fields[..] {
             _ if index.step == 0 => {}
             [element] if Lane::of(element).is_some() && index.step.abs() <= LONGEST_STEP => {}

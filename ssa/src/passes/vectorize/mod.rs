@@ -165,7 +165,11 @@ impl<'a> Subject<'a> {
     /// Places in the source that the loop came from, the most telling first.
     fn places(self) -> Vec<Span> {
         let chain = |pos: Pos| std::iter::successors(Some(pos), |pos| Some(self.func.inlined[pos.inlined.expand()?]));
-        let positions = std::iter::once(self.header().pos).chain(self.insts().map(|inst| inst.pos).take(40));
+        // The header may be that of a helper such as `for`, which many loops share.
+        let stores = self.insts().filter(|inst| matches!(inst.op, Op::SeqStore(..)));
+        let loads = self.insts().filter(|inst| matches!(inst.op, Op::SeqLoad(..) | Op::SeqGet(..)));
+        let accesses = stores.chain(loads).take(4).map(|inst| inst.pos);
+        let positions = accesses.chain([self.header().pos]).chain(self.insts().map(|inst| inst.pos).take(40));
         positions.flat_map(chain).filter_map(|pos| Some(self.context.decls.sites[pos.site.expand()?].span)).collect()
     }
 }

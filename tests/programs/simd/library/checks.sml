@@ -5,12 +5,14 @@ val checks = ref 0
 fun expect (what, holds) = (checks := !checks + 1; if holds then () else (failures := !failures + 1; print (what ^ " is wrong\n")))
 fun raisesSubscript f = (ignore (f ()); false) handle Subscript => true
 
+type 'a three = 'a * 'a * 'a
+
 functor Common (structure V : SIMD
                 val name : string
                 val sample : int -> V.elem
                 val same : V.elem * V.elem -> bool
-                val arithmetic : (V.elem * V.elem -> V.elem) list
-                val order : (V.elem * V.elem -> bool) list) =
+                val arithmetic : (V.elem * V.elem -> V.elem) three
+                val order : (V.elem * V.elem -> bool) three) =
   struct
     val pool = Array.tabulate (200, sample)
     fun at i = V.load (pool, i)
@@ -32,8 +34,8 @@ functor Common (structure V : SIMD
                                   andalso not (V.Mask.any (V.Mask.both (mask, V.Mask.not mask))))
         end)
 
-    val [add, subtract, multiply] = arithmetic
-    val [equal, less, lessEqual] = order
+    val (add, subtract, multiply) = arithmetic
+    val (equal, less, lessEqual) = order
     val () = List.app binary [("+", V.+, add), ("-", V.-, subtract), ("*", V.*, multiply),
                               ("min", V.min, fn (a, b) => if less (a, b) then a else b),
                               ("max", V.max, fn (a, b) => if less (b, a) then a else b)]
@@ -67,12 +69,12 @@ functor Common (structure V : SIMD
                     foldr (fn (i, after) => ListPair.map add (listAt i, after)) (map (fn _ => sample 0) (listAt 0)) [1, 2, 3])
   end
 
-functor Words (structure V : SIMD_WORD structure W : WORD where type word = V.elem val name : string) =
+functor Words (structure V : SIMD_WORD structure W : WORD sharing type W.word = V.elem val name : string) =
   struct
     fun sample i = if i mod 7 = 0 then W.notb (W.fromInt (i mod 3)) else W.fromLarge (LargeWord.fromInt (i + 1) * 0wx9E3779B97F4A7C15)
     fun same (a : W.word, b) = W.compare (a, b) = EQUAL
     structure C = Common (structure V = V val name = name val sample = sample val same = same
-                          val arithmetic = [W.+, W.-, W.* ] val order = [same, W.<, W.<=])
+                          val arithmetic = (W.+, W.-, W.* ) val order = (same, W.<, W.<=))
     fun lessSigned (a, b) = W.toLargeIntX a < W.toLargeIntX b
     val () = List.app C.binary [("andb", V.andb, W.andb), ("orb", V.orb, W.orb), ("xorb", V.xorb, W.xorb),
                                 ("minSigned", V.minSigned, fn (a, b) => if lessSigned (a, b) then a else b),
@@ -91,7 +93,7 @@ functor Reals (structure V : SIMD_REAL structure R : REAL where type real = V.el
     fun sample i = R./ (R.fromInt (i * i mod 37 - 18), R.fromInt (if i = 42 then 0 else if i mod 3 = 0 then 2 else 7))
     fun same (a, b) = R.isNan a andalso R.isNan b orelse R.== (a, b) andalso R.sameSign (a, b)
     structure C = Common (structure V = V val name = name val sample = sample val same = same
-                          val arithmetic = [R.+, R.-, R.* ] val order = [R.==, R.<, R.<=])
+                          val arithmetic = (R.+, R.-, R.* ) val order = (R.==, R.<, R.<=))
     val () = C.binary ("/", V./, R./)
     val () = List.app C.unary [("~", V.~, R.~), ("abs", V.abs, R.abs), ("sqrt", V.sqrt, R.Math.sqrt), ("realFloor", V.realFloor, R.realFloor),
                                ("realCeil", V.realCeil, R.realCeil), ("realTrunc", V.realTrunc, R.realTrunc), ("realRound", V.realRound, R.realRound)]

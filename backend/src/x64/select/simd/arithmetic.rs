@@ -16,8 +16,14 @@ const GREATER: [Code; 4] = [Pcmpgtb_xmm_xmmm128, Pcmpgtw_xmm_xmmm128, Pcmpgtd_xm
 
 /// By whether it is the greater, whether it is signed, and width.
 const EXTREME: [[[Code; 3]; 2]; 2] = [
-    [[Pminub_xmm_xmmm128, Pminuw_xmm_xmmm128, Pminud_xmm_xmmm128], [Pminsb_xmm_xmmm128, Pminsw_xmm_xmmm128, Pminsd_xmm_xmmm128]],
-    [[Pmaxub_xmm_xmmm128, Pmaxuw_xmm_xmmm128, Pmaxud_xmm_xmmm128], [Pmaxsb_xmm_xmmm128, Pmaxsw_xmm_xmmm128, Pmaxsd_xmm_xmmm128]],
+    [
+        [Pminub_xmm_xmmm128, Pminuw_xmm_xmmm128, Pminud_xmm_xmmm128],
+        [Pminsb_xmm_xmmm128, Pminsw_xmm_xmmm128, Pminsd_xmm_xmmm128],
+    ],
+    [
+        [Pmaxub_xmm_xmmm128, Pmaxuw_xmm_xmmm128, Pmaxud_xmm_xmmm128],
+        [Pmaxsb_xmm_xmmm128, Pmaxsw_xmm_xmmm128, Pmaxsd_xmm_xmmm128],
+    ],
 ];
 
 #[derive(Clone, Copy)]
@@ -64,7 +70,8 @@ impl Selector<'_> {
     }
 
     fn multiply_bytes(&mut self, size: SimdSize, a: VReg, b: VReg) -> VReg {
-        let (a_odd, b_odd) = (self.shift_by(BinaryOp::ShiftRightUnsigned, W16, size, a, Count::Known(8)), self.keep(size, b, 0xff00));
+        let (a_odd, b_odd) =
+            (self.shift_by(BinaryOp::ShiftRightUnsigned, W16, size, a, Count::Known(8)), self.keep(size, b, 0xff00));
         let odd = self.commuting(Pmullw_xmm_xmmm128, size, a_odd, b_odd);
         let even = self.commuting(Pmullw_xmm_xmmm128, size, a, b);
         let even = self.keep(size, even, 0x00ff);
@@ -93,7 +100,8 @@ impl Selector<'_> {
             // Shifted as unsigned, the sign bit is extended by flipping and subtracting it.
             (BinaryOp::ShiftRightSigned, W64) => {
                 let sign = self.repeated(1 << 63, W64, size);
-                let [a, sign] = [a, sign].map(|value| self.shift_by(BinaryOp::ShiftRightUnsigned, W64, size, value, count));
+                let [a, sign] =
+                    [a, sign].map(|value| self.shift_by(BinaryOp::ShiftRightUnsigned, W64, size, value, count));
                 let flipped = self.commuting(Pxor_xmm_xmmm128, size, a, sign);
                 self.packed(Psubq_xmm_xmmm128, size, flipped, sign)
             }
@@ -105,8 +113,12 @@ impl Selector<'_> {
     fn shift_bytes(&mut self, op: BinaryOp, size: SimdSize, a: VReg, count: Count) -> VReg {
         let whole = self.shift_by(op, W16, size, a, count);
         let (right, other) = match (op, count) {
-            (BinaryOp::ShiftLeft, Count::Known(by)) => return self.bitwise(Pand_xmm_xmmm128, size, whole, 0xff << by, W8),
-            (BinaryOp::ShiftRightUnsigned, Count::Known(by)) => return self.bitwise(Pand_xmm_xmmm128, size, whole, 0xff >> by, W8),
+            (BinaryOp::ShiftLeft, Count::Known(by)) => {
+                return self.bitwise(Pand_xmm_xmmm128, size, whole, 0xff << by, W8);
+            }
+            (BinaryOp::ShiftRightUnsigned, Count::Known(by)) => {
+                return self.bitwise(Pand_xmm_xmmm128, size, whole, 0xff >> by, W8);
+            }
             (BinaryOp::ShiftRightSigned, _) => {
                 let raised = self.shift_by(BinaryOp::ShiftLeft, W16, size, a, Count::Known(8));
                 let shifted = self.shift_by(op, W16, size, raised, count);
@@ -163,7 +175,8 @@ impl Selector<'_> {
         if let Some(&code) = EXTREME[usize::from(greater)][usize::from(signed)].get(shape.lane.width() as usize) {
             return self.commuting(code, shape.size, a, b);
         }
-        let is_less = self.compare_lanes(if signed { Comparison::LessSigned } else { Comparison::LessUnsigned }, shape, a, b);
+        let is_less =
+            self.compare_lanes(if signed { Comparison::LessSigned } else { Comparison::LessUnsigned }, shape, a, b);
         if greater { self.blend(shape.size, is_less, b, a) } else { self.blend(shape.size, is_less, a, b) }
     }
 

@@ -61,7 +61,9 @@ impl Selector<'_> {
     pub(super) fn build(&mut self, shape: Shape, scalars: &[Value]) -> VReg {
         let width = shape.lane.width();
         if let Some(bits) = scalars.iter().map(|&scalar| self.constant_bits(scalar)).collect::<Option<Vec<u64>>>() {
-            return self.literal(bits.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(width.bytes() as usize)).collect());
+            return self.literal(
+                bits.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(width.bytes() as usize)).collect(),
+            );
         }
         if shape.size == V256 {
             let (half, count) = (Shape { size: V128, ..shape }, scalars.len() / 2);
@@ -112,7 +114,8 @@ impl Selector<'_> {
     fn insert_at(&mut self, shape: Shape, vector: VReg, lane: usize, scalar: Value) -> VReg {
         if let (Lane::Word(width), V128) = (shape.lane, shape.size) {
             let (scalar, result) = (self.value(scalar), self.fresh_vector(V128));
-            let args = [Arg::Tied(result, vector, View::Xmm), Arg::Use(scalar, held(width).into()), Arg::Imm(lane as i32)];
+            let args =
+                [Arg::Tied(result, vector, View::Xmm), Arg::Use(scalar, held(width).into()), Arg::Imm(lane as i32)];
             self.mir.emit(INSERT[width as usize], &args);
             return result;
         }
@@ -137,8 +140,10 @@ impl Selector<'_> {
 
     fn rearrange(&mut self, shape: Shape, sources: [VReg; 2], pick: impl Fn(usize) -> Option<(Side, usize)>) -> VReg {
         let (width, same) = (shape.lane.width(), sources[0] == sources[1]);
-        let picks = (0..shape.count()).map(|to| pick(to).map(|(side, lane)| (if same { Side::First } else { side }, lane)));
-        let permutation = Permutation::new(width, Shape { size: V256, ..shape }.count(), picks).expect("the lanes exist");
+        let picks =
+            (0..shape.count()).map(|to| pick(to).map(|(side, lane)| (if same { Side::First } else { side }, lane)));
+        let permutation =
+            Permutation::new(width, Shape { size: V256, ..shape }.count(), picks).expect("the lanes exist");
         let result = self.carry_out(&shuffles::plan(&permutation), shape.size, sources);
         self.retyped(result, shape.ty())
     }
@@ -153,7 +158,12 @@ impl Selector<'_> {
             }
             Plan::Unary(code, imm, a) => {
                 let a = self.carry_out(a, size, sources);
-                self.permute(if *code == VEX_Vpermq_ymm_ymmm256_imm8 { *code } else { self.form(*code, size) }, size, a, *imm)
+                self.permute(
+                    if *code == VEX_Vpermq_ymm_ymmm256_imm8 { *code } else { self.form(*code, size) },
+                    size,
+                    a,
+                    *imm,
+                )
             }
             Plan::Table(code, bytes, a) => {
                 let (a, table) = (self.carry_out(a, size, sources), self.literal(bytes.clone()));

@@ -42,7 +42,9 @@ impl<'a> Selector<'a> {
                 self.mir.emit(code, &[Arg::Def(result, Width::W32.into()), Arg::Use(a, size.into())]);
                 result
             }
-            SimdOp::Widen { from, signed } => self.convert(widening(from, shape.lane.width(), signed), size, a, View::Xmm),
+            SimdOp::Widen { from, signed } => {
+                self.convert(widening(from, shape.lane.width(), signed), size, a, View::Xmm)
+            }
             _ if shape.lane == Lane::Real(Precision::Double) => self.convert(Cvtdq2pd_xmm_xmmm64, size, a, View::Xmm),
             _ => self.convert(Cvtdq2ps_xmm_xmmm128, size, a, size.into()),
         }
@@ -108,7 +110,8 @@ impl<'a> Selector<'a> {
     /// An instruction that in SSE replaces its first operand. `code` is already in the form to use.
     fn apply(&mut self, code: Code, size: SimdSize, a: VReg, rest: &[Arg]) -> VReg {
         let (result, view) = (self.fresh_vector(size), size.into());
-        let first: &[Arg] = if self.has_avx() { &[Arg::Def(result, view), Arg::Use(a, view)] } else { &[Arg::Tied(result, a, view)] };
+        let first: &[Arg] =
+            if self.has_avx() { &[Arg::Def(result, view), Arg::Use(a, view)] } else { &[Arg::Tied(result, a, view)] };
         self.mir.emit(code, &[first, rest].concat());
         result
     }
@@ -124,7 +127,11 @@ impl<'a> Selector<'a> {
         let result = self.fresh_vector(size);
         // Better to copy the variable than to load the constant again and again.
         let (a, b) = if self.literal_bytes(a).is_some() { (b, a) } else { (a, b) };
-        let first = if self.literal_bytes(b).is_some() { Arg::Tied(result, a, View::Xmm) } else { Arg::TiedEither(result, a, View::Xmm) };
+        let first = if self.literal_bytes(b).is_some() {
+            Arg::Tied(result, a, View::Xmm)
+        } else {
+            Arg::TiedEither(result, a, View::Xmm)
+        };
         self.mir.emit(code, &[first, Arg::Use(b, View::Xmm)]);
         result
     }

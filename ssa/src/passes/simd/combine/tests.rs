@@ -23,7 +23,13 @@ fn program(steps: &[Step]) -> Program {
     for step in steps {
         let numbers = step.numbers.iter().map(|number| number.map_or(Value::Null(Type::INDEX), Value::index));
         let args: Vec<Value> = step.sources.iter().map(|&source| values[source]).chain(numbers).collect();
-        values.push(func.push(func.entry, Op::Simd(SimdOp::Shuffle, step.shape), &args, step.shape.ty(), Pos::default()));
+        values.push(func.push(
+            func.entry,
+            Op::Simd(SimdOp::Shuffle, step.shape),
+            &args,
+            step.shape.ty(),
+            Pos::default(),
+        ));
     }
     func.results = Some(vec![steps.last().unwrap().shape.ty()]);
     let entry = &mut func.blocks[func.entry];
@@ -41,8 +47,11 @@ fn model(program: &Program) -> (Vec<Option<usize>>, usize) {
     let block = &func.blocks[func.entry];
     for inst in &block.body {
         let Op::Simd(SimdOp::Shuffle, shape) = inst.op else { panic!("{:?}", inst.op) };
-        let (both, bytes) = ([&values[&inst.args[0]][..], &values[&inst.args[1]]].concat(), shape.lane.width().bytes() as usize);
-        let lane = |number: &Value| number.as_word().map_or(vec![None; bytes], |at| both[at as usize * bytes..][..bytes].to_vec());
+        let (both, bytes) =
+            ([&values[&inst.args[0]][..], &values[&inst.args[1]]].concat(), shape.lane.width().bytes() as usize);
+        let lane = |number: &Value| {
+            number.as_word().map_or(vec![None; bytes], |at| both[at as usize * bytes..][..bytes].to_vec())
+        };
         values.insert(inst.dest.unwrap().into(), inst.args[2..].iter().flat_map(lane).collect());
     }
     (values[&block.exit.operands()[0]].clone(), block.body.len())
@@ -65,10 +74,14 @@ fn step(width: Width, size: SimdSize, sources: [usize; 2], numbers: &[u32]) -> S
 
 #[test]
 fn every_shuffle_of_a_shuffle_of_two_lanes_becomes_at_most_one() {
-    let masks: Vec<Vec<Option<u32>>> = (0..25).map(|n| [n % 5, n / 5].map(|lane| (lane < 4).then_some(lane)).to_vec()).collect();
+    let masks: Vec<Vec<Option<u32>>> =
+        (0..25).map(|n| [n % 5, n / 5].map(|lane| (lane < 4).then_some(lane)).to_vec()).collect();
     for sources in [[4, 0], [1, 4], [4, 4]] {
         for (inner, outer) in masks.iter().flat_map(|inner| masks.iter().map(move |outer| (inner, outer))) {
-            let of = |sources, numbers: &Vec<_>| Step { numbers: numbers.clone(), ..step(Width::W64, SimdSize::V128, sources, &[]) };
+            let of = |sources, numbers: &Vec<_>| Step {
+                numbers: numbers.clone(),
+                ..step(Width::W64, SimdSize::V128, sources, &[])
+            };
             let left = combined(&[of([0, 1], inner), of(sources, outer)], VectorUnit::default());
             let says_nothing = inner.iter().chain(outer).any(Option::is_none);
             assert!(left <= 1 || says_nothing, "{inner:?} {outer:?}");
@@ -79,9 +92,15 @@ fn every_shuffle_of_a_shuffle_of_two_lanes_becomes_at_most_one() {
 #[test]
 fn masks_longer_and_shorter_than_their_sources_cancel() {
     let concat = step(Width::W64, SimdSize::V256, [0, 1], &[0, 1, 2, 3]);
-    assert_eq!(combined(&[concat, step(Width::W32, SimdSize::V128, [2, 4], &[12, 13, 14, 15])], VectorUnit::default()), 0);
+    assert_eq!(
+        combined(&[concat, step(Width::W32, SimdSize::V128, [2, 4], &[12, 13, 14, 15])], VectorUnit::default()),
+        0
+    );
     let [low, high] = [[0, 1], [2, 3]].map(|lanes| step(Width::W64, SimdSize::V128, [3, 2], &lanes));
-    assert_eq!(combined(&[low, high, step(Width::W64, SimdSize::V256, [4, 5], &[0, 1, 2, 3])], VectorUnit::default()), 0);
+    assert_eq!(
+        combined(&[low, high, step(Width::W64, SimdSize::V256, [4, 5], &[0, 1, 2, 3])], VectorUnit::default()),
+        0
+    );
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Widens loads and stores. A chunk touches a stretch of whole vectors; shuffles put the lanes of a reversed or
 //! interleaved access in the order of the iterations, and the shuffle combiner tidies up after them.
 
+use super::super::Attempt;
 use super::super::affine::Affine;
 use super::super::memory::Place;
-use super::super::Attempt;
 use super::{Parts, Widener};
 use crate::ir::*;
 
@@ -21,7 +21,8 @@ impl Widener<'_> {
     /// The lowest element that a chunk touches in a group, as an index and an offset from it.
     fn stretch(&mut self, group: Place) -> (Value, i64) {
         let (index, lanes) = (group.index, self.body.lanes as i64);
-        let is_near = |cursor: &Cursor| cursor.index.runs_with(index) && (index.offset - cursor.index.offset).abs() < REACH;
+        let is_near =
+            |cursor: &Cursor| cursor.index.runs_with(index) && (index.offset - cursor.index.offset).abs() < REACH;
         let cursor = self.cursors.iter().copied().find(is_near).unwrap_or_else(|| {
             let start = self.in_preheader(|this| index.start(&mut this.body.draft));
             let cursor = Cursor { index, variable: self.counter(start, index.step * lanes) };
@@ -67,7 +68,8 @@ impl Widener<'_> {
                     Some((members[element % members.len()][iteration / count], iteration % count))
                 };
                 let picks: Vec<_> = (first..first + count).map(pick).collect();
-                let (offset, vector) = (Value::word(Width::W32, (lowest + first as i64) as u64), self.gather(shape, picks));
+                let (offset, vector) =
+                    (Value::word(Width::W32, (lowest + first as i64) as u64), self.gather(shape, picks));
                 stores.push((Op::SimdStore(group.seq, shape), [group.sequence, index, offset, vector]));
             }
         }
@@ -82,7 +84,8 @@ impl Widener<'_> {
             let mut sources = picks.iter().flatten().map(|pick| pick.0);
             let first = sources.next().expect("some lane matters");
             let second = sources.find(|&source| source != first).unwrap_or(first);
-            let side = |source| Side::BOTH.into_iter().zip([first, second]).find(|each| each.1 == source).map(|each| each.0);
+            let side =
+                |source| Side::BOTH.into_iter().zip([first, second]).find(|each| each.1 == source).map(|each| each.0);
             let taken = picks.iter().map(|&pick| Some((side(pick?.0)?, pick?.1)));
             let permutation = Permutation::new(shape.lane.width(), source_lanes, taken).expect("the lanes exist");
             if permutation.is_identity() {

@@ -65,12 +65,16 @@ impl Widener<'_> {
     }
 
     fn carried_lanes(&mut self, index: usize, shape: Shape) -> Attempt<Parts> {
-        let mut state: Parts = self.state(index, shape).iter().map(|&variable| self.variables[variable].current).collect();
+        let mut state: Parts =
+            self.state(index, shape).iter().map(|&variable| self.variables[variable].current).collect();
         let Carried::Previous = self.carried[index] else { return Ok(state) };
         state.extend(self.lanes(self.body.next[index])?);
         let last = shape.count() - 1;
         let shifted = |pair: &[Value]| {
-            self.gather(shape, (0..=last).map(|lane| Some(if lane == 0 { (pair[0], last) } else { (pair[1], lane - 1) })))
+            self.gather(
+                shape,
+                (0..=last).map(|lane| Some(if lane == 0 { (pair[0], last) } else { (pair[1], lane - 1) })),
+            )
         };
         Ok(state.windows(2).map(shifted).collect())
     }
@@ -81,7 +85,8 @@ impl Widener<'_> {
             Op::Binary(op, _) if op.has_simd_form() => self.lanewise(SimdOp::Binary(op), shape, args),
             Op::Binary(..) => refuse("it divides"),
             Op::Unary(op @ (UnaryOp::Neg | UnaryOp::Not), _) => {
-                let (from, operand) = (self.constant(if op == UnaryOp::Neg { 0 } else { -1 }, shape), self.lanes(args[0])?);
+                let (from, operand) =
+                    (self.constant(if op == UnaryOp::Neg { 0 } else { -1 }, shape), self.lanes(args[0])?);
                 Ok(self.each(SimdOp::Binary(if op == UnaryOp::Neg { Sub } else { Xor }), shape, &[&from, &operand]))
             }
             Op::Resize { .. } if self.body.graph[args[0]].is_truth => self.truth_as_number(args[0], shape),
@@ -105,7 +110,8 @@ impl Widener<'_> {
         let Some(bits) = count.as_word().filter(|_| !op.has_simd_form()) else { return Ok(shift(op, count)) };
         let width = shape.lane.width().bits();
         let left = if op == RotateLeft { bits as u32 } else { width.wrapping_sub(bits as u32) } % width;
-        let (high, low) = (shift(ShiftLeft, Value::index(left)), shift(ShiftRightUnsigned, Value::index((width - left) % width)));
+        let (high, low) =
+            (shift(ShiftLeft, Value::index(left)), shift(ShiftRightUnsigned, Value::index((width - left) % width)));
         Ok(self.each(SimdOp::Binary(Or), shape, &[&high, &low]))
     }
 
@@ -141,11 +147,16 @@ impl Widener<'_> {
         let graph = &self.body.graph;
         match (graph.negated(cond), graph.operation(cond)) {
             (Some(opposite), _) => self.natural_width(opposite),
-            (_, Some((Op::Compare(_, width), args))) if graph.uniform(args[0]).and(graph.uniform(args[1])).is_none() => width,
-            (_, Some((Op::RealCompare(_, precision), _))) => Lane::Real(precision).width(),
-            (_, Some((Op::Binary(..) | Op::Select, args))) => {
-                args.iter().find(|&&arg| graph.uniform(arg).is_none()).map_or(Width::W64, |&arg| self.natural_width(arg))
+            (_, Some((Op::Compare(_, width), args)))
+                if graph.uniform(args[0]).and(graph.uniform(args[1])).is_none() =>
+            {
+                width
             }
+            (_, Some((Op::RealCompare(_, precision), _))) => Lane::Real(precision).width(),
+            (_, Some((Op::Binary(..) | Op::Select, args))) => args
+                .iter()
+                .find(|&&arg| graph.uniform(arg).is_none())
+                .map_or(Width::W64, |&arg| self.natural_width(arg)),
             _ => Width::W64,
         }
     }
@@ -190,13 +201,19 @@ impl Widener<'_> {
     fn resize(&mut self, parts: &[Value], from: Width, to: Width, signed: bool) -> Parts {
         let shape = Shape::new(Lane::Word(to), self.size);
         if from <= to {
-            return if from == to { parts.into() } else { self.spread(SimdOp::Widen { from, signed }, parts, from, shape) };
+            return if from == to {
+                parts.into()
+            } else {
+                self.spread(SimdOp::Widen { from, signed }, parts, from, shape)
+            };
         }
         // Halving at each step keeps every shuffle to two sources.
         let half = [Width::W8, Width::W16, Width::W32][from as usize - 1];
         let halves = Shape::new(Lane::Word(half), self.size);
         let count = halves.count();
-        let pack = |pair: &[Value]| self.gather(halves, (0..count).map(|lane| Some((pair[2 * lane / count], 2 * lane % count))));
+        let pack = |pair: &[Value]| {
+            self.gather(halves, (0..count).map(|lane| Some((pair[2 * lane / count], 2 * lane % count))))
+        };
         let packed: Parts = parts.chunks(2).map(pack).collect();
         self.resize(&packed, half, to, signed)
     }
@@ -206,7 +223,8 @@ impl Widener<'_> {
         let (source, front) = (Shape::new(Lane::Word(from), self.size), Shape::new(Lane::Word(from), SimdSize::V128));
         let convert = |first: usize| {
             let (part, first) = (parts[first / source.count()], first % source.count());
-            let lanes = self.gather(front, (0..front.count()).map(|lane| (lane < shape.count()).then_some((part, first + lane))));
+            let lanes = self
+                .gather(front, (0..front.count()).map(|lane| (lane < shape.count()).then_some((part, first + lane))));
             self.simd(op, shape, &[lanes])
         };
         (0..parts.len() * source.count()).step_by(shape.count()).map(convert).collect()

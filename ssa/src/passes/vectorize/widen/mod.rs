@@ -151,9 +151,12 @@ impl Widener<'_> {
     /// The variables that stand for a carried parameter. Between them they begin as its initial value.
     fn state(&mut self, index: usize, shape: Shape) -> Vec<usize> {
         if !self.states.contains_key(&index) {
-            let (initial, width, count) = (self.body.draft.initial[index], shape.lane.width(), self.body.lanes / shape.count());
+            let (initial, width, count) =
+                (self.body.draft.initial[index], shape.lane.width(), self.body.lanes / shape.count());
             let (start, count) = match self.carried[index] {
-                Carried::Reduction(SimdOp::Binary(Add | Xor)) | Carried::Polynomial { .. } => (Value::Word(width, 0), count),
+                Carried::Reduction(SimdOp::Binary(Add | Xor)) | Carried::Polynomial { .. } => {
+                    (Value::Word(width, 0), count)
+                }
                 Carried::Reduction(SimdOp::Binary(Mul)) => (Value::Word(width, 1), count),
                 Carried::Reduction(_) => (initial, count),
                 _ => (initial, 1),
@@ -163,7 +166,8 @@ impl Widener<'_> {
             self.states.insert(index, variables);
             if let Carried::Polynomial { .. } = self.carried[index] {
                 let args = [start, Value::index(shape.count() as u32 - 1), initial];
-                self.variables.last_mut().expect("there is a part").initial = self.in_preheader(|this| this.simd(SimdOp::Insert, shape, &args));
+                self.variables.last_mut().expect("there is a part").initial =
+                    self.in_preheader(|this| this.simd(SimdOp::Insert, shape, &args));
             }
         }
         self.states[&index].clone()
@@ -237,7 +241,8 @@ impl Widener<'_> {
             Carried::Polynomial { factor, .. } => {
                 let mut powers = (0..self.body.lanes as u32).rev().map(|power| factor.wrapping_pow(power) as u64);
                 let weigh = |&part: &Value| {
-                    let weights: Args = powers.by_ref().take(shape.count()).map(|bits| Value::word(width, bits)).collect();
+                    let weights: Args =
+                        powers.by_ref().take(shape.count()).map(|bits| Value::word(width, bits)).collect();
                     let weights = self.simd(SimdOp::Build, shape, &weights);
                     self.simd(SimdOp::Binary(Mul), shape, &[part, weights])
                 };
