@@ -42,38 +42,35 @@ fn needed_slots(program: &Program, slots: &Slots) -> EntitySet<Slot> {
     work.push(slots.raised);
     // Each pair says that the first slot needs the second.
     let mut edges: Vec<(Slot, Slot)> = Vec::new();
+    let mut compared = Vec::new();
     for (id, func, block) in slots.each_block(program) {
-        let vars = |values: &[Value]| {
-            values
-                .iter()
-                .filter_map(|value| value.as_var())
-                .map(|var| slots.var(id, var))
-                .collect::<smallvec::SmallVec<[Slot; 4]>>()
-        };
+        let slot_of = |value: &Value| value.as_var().map(|var| slots.var(id, var));
         for inst in &block.body {
             slots.copies_of_inst(id, inst, &mut |from, to| add_copy(&mut edges, from, to));
             let user = inst.dest.filter(|_| inst.op.is_removable(decls)).map(|dest| slots.var(id, dest));
             match (inst.op, user.or(slots.written_by(inst.op))) {
                 (Op::New(_), _) => {}
-                (_, Some(user)) => edges.extend(vars(&inst.args).into_iter().map(|arg| (user, arg))),
-                (_, None) => work.extend(vars(&inst.args)),
+                (_, Some(user)) => edges.extend(inst.args.iter().filter_map(slot_of).map(|arg| (user, arg))),
+                (_, None) => work.extend(inst.args.iter().filter_map(slot_of)),
             }
-            // Objects that differ must not become the same for want of fields.
             if inst.op == Op::Same
                 && !inst.args.iter().any(|arg| matches!(arg, Value::Nullary(_)))
-                && let compared @ Type::Data(_) = decls.type_of(func, inst.args[0])
+                && let Type::Data(data) = decls.type_of(func, inst.args[0])
             {
-                work.extend(slots.contents(compared, &decls.types));
+                compared.push(data);
             }
         }
         slots.copies_of_exit(program, id, &block.exit, &mut |from, to| add_copy(&mut edges, from, to));
         match block.exit {
-            Exit::If { .. } | Exit::Switch { .. } | Exit::Case { .. } => work.extend(vars(block.exit.operands())),
+            Exit::If { .. } | Exit::Switch { .. } | Exit::Case { .. } => {
+                work.extend(block.exit.operands().iter().filter_map(slot_of))
+            }
             Exit::Call { handler: Some(handler), .. } => work.push(slots.var(id, func.blocks[handler].params[0])),
             Exit::TailCall { .. } => edges.extend(slots.results_received(program, id, &block.exit)),
             _ => {}
         }
     }
+    work.extend(telling_fields(compared, slots, &decls.types));
     for object in decls.statics.values() {
         if let Static::Bytes { seq, .. } = *object {
             work.push(slots.element(seq, 0));
@@ -87,6 +84,26 @@ fn needed_slots(program: &Program, slots: &Slots) -> EntitySet<Slot> {
         }
     }
     needed
+}
+
+/// The fields that tell values of these types apart, at any depth. Equal objects may be shared, so without one
+/// of them, values that differ could become the same object.
+fn telling_fields(mut compared: Vec<DataId>, slots: &Slots, types: &Types) -> Vec<Slot> {
+    let (mut seen, mut fields) = (EntitySet::new(), Vec::new());
+    while let Some(data) = compared.pop() {
+        if !seen.insert(data) {
+            continue;
+        }
+        fields.extend(slots.contents(Type::Data(data), types));
+        for field in types.datas[data].cons.iter().flat_map(|&con| &types.cons[con].fields) {
+            if let Type::Data(inner) = field.ty
+                && !types.datas[data].identity
+            {
+                compared.push(inner);
+            }
+        }
+    }
+    fields
 }
 
 fn add_copy(edges: &mut Vec<(Slot, Slot)>, from: Source, to: Slot) {
@@ -107,32 +124,10 @@ struct Pruner<'a> {
     signatures: PrimaryMap<FuncId, Signature>,
 }
 
-/// Keeps the items whose positions pass, and says whether any went.
-fn retain_positions<T>(items: &mut impl Retain<T>, keep: impl Fn(usize) -> bool) -> bool {
-    let (mut index, mut changed) = (0, false);
-    items.retain_items(|| {
-        index += 1;
-        let kept = keep(index - 1);
-        changed |= !kept;
-        kept
-    });
-    changed
-}
-
-trait Retain<T> {
-    fn retain_items(&mut self, keep: impl FnMut() -> bool);
-}
-
-impl<T> Retain<T> for Vec<T> {
-    fn retain_items(&mut self, mut keep: impl FnMut() -> bool) {
-        self.retain(|_| keep());
-    }
-}
-
-impl Retain<Value> for Args {
-    fn retain_items(&mut self, mut keep: impl FnMut() -> bool) {
-        self.retain(|_| keep());
-    }
+/// For `retain_mut`: keeps the items whose positions pass.
+fn by_position<T>(keep: impl Fn(usize) -> bool) -> impl FnMut(&mut T) -> bool {
+    let mut positions = 0..;
+    move |_| positions.next().is_some_and(&keep)
 }
 
 impl Pruner<'_> {
@@ -147,22 +142,22 @@ impl Pruner<'_> {
     fn prune_statics_and_types(&self, decls: &mut Decls, stats: &mut Stats) {
         for object in decls.statics.values_mut() {
             match object {
-                Static::Object { con, fields } => _ = retain_positions(fields, self.keeps_field(*con)),
+                Static::Object { con, fields } => fields.retain_mut(by_position(self.keeps_field(*con))),
                 Static::Seq { seq, fields, .. } => {
                     let width = decls.types.seqs[*seq].fields.len();
-                    retain_positions(fields, |index| self.keeps_element(*seq)(index % width));
+                    fields.retain_mut(by_position(|index| self.keeps_element(*seq)(index % width)));
                 }
                 Static::Bytes { .. } | Static::IntInf(_) => {}
             }
         }
-        let cons = decls.types.cons.iter_mut();
-        let narrowed = cons.map(|(con, def)| retain_positions(&mut def.fields, self.keeps_field(con)));
-        stats.count("constructors that lost fields", narrowed.filter(|&changed| changed).count());
-        decls
-            .types
-            .seqs
-            .iter_mut()
-            .for_each(|(seq, def)| _ = retain_positions(&mut def.fields, self.keeps_element(seq)));
+        for (con, def) in decls.types.cons.iter_mut() {
+            let before = def.fields.len();
+            def.fields.retain_mut(by_position(self.keeps_field(con)));
+            stats.count("fields removed", before - def.fields.len());
+        }
+        for (seq, def) in decls.types.seqs.iter_mut() {
+            def.fields.retain_mut(by_position(self.keeps_element(seq)));
+        }
     }
 
     /// Says whether the simplifier may now find more. Mere removals leave it nothing to do.
@@ -202,7 +197,7 @@ impl Pruner<'_> {
             changed |= *operand != constant;
         }
         if let (Some(results), Some(kept)) = (&mut func.results, &self.signatures[id].results) {
-            retain_positions(results, |index| kept[index]);
+            results.retain_mut(by_position(|index| kept[index]));
         }
         changed
     }
@@ -213,7 +208,7 @@ impl Pruner<'_> {
             *index = (0..*index as usize).filter(|&before| keeps(before)).count() as u32;
         };
         match &mut inst.op {
-            Op::New(con) => _ = retain_positions(&mut inst.args, self.keeps_field(*con)),
+            Op::New(con) => inst.args.retain_mut(by_position(self.keeps_field(*con))),
             Op::Field(con, index) | Op::Load(con, index) | Op::Store(con, index) => {
                 renumber(index, &self.keeps_field(*con))
             }
@@ -229,15 +224,15 @@ impl Pruner<'_> {
         let mut exit = std::mem::replace(&mut func.blocks[block].exit, Exit::Unreachable);
         let mut added = false;
         match &mut exit {
-            Exit::Goto { to, args } => retain_positions(args, |index| is_needed(func.blocks[*to].params[index])),
+            Exit::Goto { to, args } => args.retain_mut(by_position(|index| is_needed(func.blocks[*to].params[index]))),
             Exit::Call { callee, args, .. } | Exit::TailCall { callee, args } => {
-                retain_positions(args, |index| self.signatures[*callee].params[index])
+                args.retain_mut(by_position(|index| self.signatures[*callee].params[index]))
             }
             Exit::Return(values) => {
-                retain_positions(values, |index| self.needed.contains(self.slots.result(id, index)))
+                values.retain_mut(by_position(|index| self.needed.contains(self.slots.result(id, index))))
             }
-            _ => false,
-        };
+            _ => {}
+        }
         if let Exit::Call { callee, ret: Some(ret), .. } = &mut exit
             && let Some(returned) = &self.signatures[*callee].results
             && func.blocks[*ret].params.iter().zip(returned).any(|(&param, &returned)| returned && !is_needed(param))
