@@ -7,9 +7,8 @@
 //!
 //! Equal variables cancel, so a query compares two accesses within one trip of every loop that defines them.
 
-use super::{Cfg, Definitions, Dominators, Location, Range, Ranges};
+use super::{Cfg, Definitions, Dominators, Location, Range, Ranges, Sum};
 use crate::ir::*;
-use smallvec::SmallVec;
 use std::cell::OnceCell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,9 +76,6 @@ impl Access {
         Inst { dest: None, op, args: self.operands().chain([value]).collect(), pos }
     }
 }
-
-/// How many definitions deep an index is taken apart.
-const MAX_DEPTH: u32 = 5;
 
 pub struct Aliases<'a> {
     pub defs: &'a Definitions<'a>,
@@ -157,32 +153,14 @@ impl<'a> Aliases<'a> {
     }
 
     fn difference(&self, a: Value, b: Value, block: BlockId) -> Range {
-        let mut terms = SmallVec::new();
-        self.add_terms(a, 1, MAX_DEPTH, &mut terms);
-        self.add_terms(b, u32::MAX, MAX_DEPTH, &mut terms);
-        terms.into_iter().fold(Range::constant(32, 0), |sum, (value, scale)| {
-            let term = Range::binary(BinaryOp::Mul, self.ranges().at(value, block), Range::constant(32, scale.into()));
-            Range::binary(BinaryOp::Add, sum, term)
-        })
-    }
-
-    fn add_terms(&self, value: Value, scale: u32, depth: u32, terms: &mut SmallVec<[(Value, u32); 8]>) {
-        match self.defs.op(value).filter(|_| depth > 0) {
-            Some((Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), _), &[x, y])) => {
-                self.add_terms(x, scale, depth - 1, terms);
-                self.add_terms(y, if op == BinaryOp::Add { scale } else { scale.wrapping_neg() }, depth - 1, terms);
-            }
-            Some((Op::Binary(BinaryOp::Mul, _), &[x, Value::Word(_, by)])) => {
-                self.add_terms(x, scale.wrapping_mul(by as u32), depth - 1, terms);
-            }
-            Some((Op::Binary(BinaryOp::ShiftLeft, _), &[x, Value::Word(_, by @ ..32)])) => {
-                self.add_terms(x, scale << by, depth - 1, terms);
-            }
-            _ => match terms.iter_mut().find(|term| term.0 == value) {
-                Some(term) => term.1 = term.1.wrapping_add(scale),
-                None => terms.push((value, scale)),
+        Sum::of(a, self.defs).minus(&Sum::of(b, self.defs)).terms().fold(
+            Range::constant(32, 0),
+            |sum, (value, scale)| {
+                let term =
+                    Range::binary(BinaryOp::Mul, self.ranges().at(value, block), Range::constant(32, scale.into()));
+                Range::binary(BinaryOp::Add, sum, term)
             },
-        }
+        )
     }
 }
 

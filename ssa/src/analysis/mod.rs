@@ -14,6 +14,7 @@ mod loops;
 mod nulls;
 mod odds;
 mod ranges;
+mod sums;
 
 pub use alias::{Access, Alias, Aliases};
 pub use calls::CallGraph;
@@ -26,3 +27,4 @@ pub use loops::{Loop, LoopForest, LoopId};
 pub use nulls::Nulls;
 pub use odds::raises_locally;
 pub use ranges::{Prover, Range, Ranges};
+pub use sums::Sum;

@@ -11,6 +11,7 @@ mod local_cells;
 mod per_function;
 mod program;
 mod ranges;
+mod recurrences;
 mod rotate;
 mod runner;
 mod scatter_fields;
@@ -92,6 +93,7 @@ pub const PASSES: &[Pass] = &[
     on_func("shuffle-combine", simd::combine::run, "make one shuffle of several"),
     on_func("version-loops", version_loops::run, "test a loop's checks once, before a copy that has none"),
     on_func("alias", alias::run, "remove loads and stores, and keep cells in variables across loops"),
+    on_func("recurrences", recurrences::run, "pass a stored element to the next trip of its loop"),
     on_func("rotate", rotate::run, "move a loop's test to its bottom"),
     on_func("select", select::run, "replace small branches by selections"),
     on_func("tail-constructors", tail_constructors::run, "turn self calls under a constructor into loops"),
@@ -112,7 +114,7 @@ const OPTIMISED: &[&str] = &[
     // Checks go once their operands are out of memory and out of loops.
     "alias", "hoist", "ranges", "vectorize", "shuffle-combine", "version-loops", "select",
     // A rotated loop is sure to run its body, so more can leave it.
-    "rotate", "hoist", "alias", "double-loops",
+    "rotate", "hoist", "alias", "recurrences", "double-loops",
     // Nothing after this may read through a `New`.
     "tail-constructors", "sink", "scatter-fields", "release-globals",
 ];

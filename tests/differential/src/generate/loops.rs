@@ -189,7 +189,8 @@ impl Generator {
 
     fn kernel_place(&mut self, arrays: [&str; 2], i: &str, n: &str) -> String {
         let index = match self.rng.u32(..16) {
-            0..9 => "I",
+            0..8 => "I",
+            8..10 => "I - 1",
             _ => self.pick(&[
                 "I + 1",
                 "I - 1",
