@@ -21,7 +21,9 @@ fn main() -> io::Result<()> {
     let mut build = cc::Build::new();
     build.files(sources).include(&out).include("c").define("_GNU_SOURCE", None);
     build.opt_level(2).debug(false).pic(true).force_frame_pointer(false).cargo_metadata(false);
-    build.warnings(true).extra_warnings(true).warnings_into_errors(true);
+    // A warning fails CI, but must not stop a user with a newer C compiler from installing.
+    println!("cargo::rerun-if-env-changed=SMELT_DENY_C_WARNINGS");
+    build.warnings(true).extra_warnings(true).warnings_into_errors(env::var_os("SMELT_DENY_C_WARNINGS").is_some());
     build.std("gnu11").flag("-fvisibility=hidden").flag("-fno-strict-aliasing");
     build.flag_if_supported("-mpopcnt");
     build.compile("smelt_runtime");

@@ -137,6 +137,7 @@ trials! {
             ("biuld", "-g", "did you mean `smelt build`?"),
             ("-ouptut", "a", "did you mean `-output`?"),
             ("-default-type", "int63", "intinf"),
+            ("-default-type", "int16", "at least 32 bits"),
             ("-default-ann", "warnUnusd true", "`warnUnused`"),
             ("-target", "arm64-darwin", "x86-64 Linux only"),
             ("--disable-pass", "zone", "--list-passes"),

@@ -14,7 +14,7 @@ pub fn trials() -> Vec<Trial> {
             Ok(())
         })
     };
-    let defaults = [["int32", "word32", "real64"], ["int64", "word64", "real32"], ["intinf", "word32", "real64"]];
+    let defaults = [["int32", "word32", "real64"], ["int64", "word64", "real32"], ["intinf", "word8", "real64"]];
     let whole_basis =
         defaults.map(|types| trial(format!("basis-with-{}", types[0]), Box::new(move || whole_basis(types))));
     let others: [(&str, fn()); 5] = [

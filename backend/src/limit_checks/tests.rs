@@ -1,3 +1,5 @@
+//! Tests of placement, amounts and the verifier, on the graph that once broke MLton and on random ones.
+
 use super::*;
 use cranelift_entity::EntityRef;
 use proptest::prelude::*;

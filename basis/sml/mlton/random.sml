@@ -15,7 +15,8 @@ structure MLtonRandom :> MLTON_RANDOM =
   struct
     val state : word ref = ref 0w13
     fun srand seed = state := seed
-    fun rand () = (state := 0w1664525 * !state + 0w1013904223; !state)
+    (* The constants wrap if `word` is narrow. *)
+    fun rand () = (state := DefaultWord.fromLarge 0w1664525 * !state + DefaultWord.fromLarge 0w1013904223; !state)
 
     val getrandom = _import "smelt_getrandom" : bool * int64 array -> int64;
 

@@ -9,13 +9,14 @@ use std::path::Path;
 pub fn default_type(name: &str) -> Result<PrimType, String> {
     let (family, bits) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
     match (family, bits.parse()) {
-        ("int", Ok(bits @ (8 | 16 | 32 | 64))) => Ok(PrimType::Int(bits)),
+        ("int", Ok(bits @ (32 | 64))) => Ok(PrimType::Int(bits)),
+        ("int", Ok(8 | 16)) => Err("the Basis needs an `int` of at least 32 bits".into()),
         ("intinf", _) if bits.is_empty() => Ok(PrimType::IntInf),
         ("word", Ok(bits @ (8 | 16 | 32 | 64))) => Ok(PrimType::Word(bits)),
         ("real", Ok(bits @ (32 | 64))) => Ok(PrimType::Real(bits)),
         ("char", Ok(8)) => Ok(PrimType::Char(8)),
         ("widechar", Ok(32)) => Ok(PrimType::Char(32)),
-        _ => Err("expected int8, int16, int32, int64, intinf, word8, word16, word32, word64, real32 or real64".into()),
+        _ => Err("expected int32, int64, intinf, word8, word16, word32, word64, real32 or real64".into()),
     }
 }
 
