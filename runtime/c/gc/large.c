@@ -8,6 +8,11 @@
 
 /* From this size a sequence is mapped directly, on huge pages. Below it, malloc reuses memory without faults. */
 #define MAPPED_BYTES (4 * MB)
+/* Successive sequences start this many cache lines apart, in a cycle. Otherwise equal indices of arrays whose size is a
+ * power of two would compete for one set of the cache. */
+#define CACHE_LINE 64
+#define STAGGER_LINES 5
+#define STAGGER_CYCLE 8
 
 struct large {
     struct object *sequence;
@@ -41,11 +46,15 @@ struct object *smelt_large_new(uint32_t header, uint32_t length) {
         mallopt(M_TRIM_THRESHOLD, (int)min_size(64 * MB, smelt_memory_target / 16));
     }
     bool is_traced = element_traced(header);
-    size_t cards = is_traced ? card_bytes(length) : 0, bytes = cards + sequence_bytes(header, length);
+    static size_t made;
+    size_t before = (is_traced ? card_bytes(length) : 0) + made++ % STAGGER_CYCLE * STAGGER_LINES * CACHE_LINE;
+    size_t bytes = before + CACHE_LINE + sequence_bytes(header, length);
     char *memory = obtain(bytes, is_traced);
     if (!memory) smelt_out_of_memory("an array on the heap");
 
-    struct object *sequence = (struct object *)(memory + cards);
+    /* Aligned elements keep vector loads within one line. */
+    size_t elements = round_up((size_t)memory + before + SMELT_BODY_OFFSET, CACHE_LINE);
+    struct object *sequence = (struct object *)(elements - SMELT_BODY_OFFSET);
     sequence->header = header | SMELT_LARGE | (is_traced ? SMELT_WATCHED | SMELT_CARDED : 0);
     sequence->length = length;
     PUSH(all, ((struct large){sequence, memory, bytes}));
