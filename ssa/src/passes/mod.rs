@@ -12,6 +12,7 @@ mod per_function;
 mod program;
 mod ranges;
 mod recurrences;
+mod return_exceptions;
 mod rotate;
 mod runner;
 mod scatter_fields;
@@ -81,6 +82,7 @@ pub const PASSES: &[Pass] = &[
     on_program("release-globals", program::release::run, "stop globals from being roots after their last use"),
     on_program("inline", inline::run_full, "inline where the cost model says that it pays"),
     on_program("calls", calls::run, "trim calls by whether their callees return, raise or have effects"),
+    on_program("return-exceptions", return_exceptions::run, "return exceptions that are caught close by"),
     on_program("lengths", lengths::run, "make the lengths of fixed-size sequences constants"),
     on_func("local-cells", local_cells::run, "keep refs that never leave their function in variables"),
     on_func("unbox", unbox::run, "pass objects from block to block as their fields"),
@@ -110,7 +112,7 @@ const OPTIMISED: &[&str] = &[
     "globals", "constants", "unused", "flatten",
     "calls", "inline", "contify", "local-cells", "unbox",
     "split-types", "globals", "lengths", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
-    "calls", "local-cells", "unbox", "unfold-recursion", "unroll",
+    "return-exceptions", "calls", "local-cells", "unbox", "unfold-recursion", "unroll",
     // Checks go once their operands are out of memory and out of loops.
     "alias", "hoist", "ranges", "vectorize", "shuffle-combine", "version-loops", "select",
     // A rotated loop is sure to run its body, so more can leave it.
