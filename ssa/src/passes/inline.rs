@@ -34,7 +34,7 @@ struct Budget {
 const SMALL: Budget = Budget { always: 8, warm: 12, hot: 12, known_argument: 4, growth: 0 };
 const FULL: Budget = Budget { always: 6, warm: 16, hot: 50, known_argument: 12, growth: 120 };
 
-/// Beyond this size a caller takes only what is always inlined.
+/// Beyond this size a caller takes only small callees, until they have added its own size again.
 const MAX_CALLER_SIZE: usize = 2500;
 const COLD_DISCOUNT: usize = 3;
 /// Up to this cost, a function that names lanes by variables is always inlined, in case the caller knows them.
@@ -181,12 +181,14 @@ impl Inliner<'_> {
         let candidate = |block: &Block| finished(block.exit.callee()?).filter(|callee| !callee.1.calls_itself);
         let sites: Vec<_> = func.blocks.iter().filter_map(|(site, block)| Some((site, candidate(block)?))).collect();
         let mut surroundings = None;
-        let mut size = func.size();
+        let own_size = func.size();
+        let mut size = own_size;
         let mut chosen = Vec::new();
         for (site, (callee, profile)) in sites {
             let exit = &func.blocks[site].exit;
+            let max_size = MAX_CALLER_SIZE + if profile.cost <= self.budget.warm { own_size } else { 0 };
             let worth_it = profile.cost <= self.budget.always + exit.operands().len() && !profile.has_loop
-                || size + profile.cost <= MAX_CALLER_SIZE && {
+                || size + profile.cost <= max_size && {
                     let surroundings = surroundings.get_or_insert_with(|| Surroundings::new(func, &self.program.decls));
                     profile.cost <= self.allowance(id, site, exit, profile, surroundings)
                 };
