@@ -95,7 +95,8 @@ impl<'a> Files<'a> for Quotes {
 
     fn line_number(&self, id: usize, line: usize) -> Result<usize, Error> {
         let (offset, position) = &self.0[id].positions[0];
-        Ok((position.line + line).saturating_sub(self.line_index(id, *offset)?))
+        // A `#line` directive may say 0, which codespan cannot draw.
+        Ok((position.line + line).saturating_sub(self.line_index(id, *offset)?).max(1))
     }
 
     fn column_number(&self, id: usize, _line: usize, offset: usize) -> Result<usize, Error> {

@@ -1,0 +1,1 @@
+(*#line 0.0*) val d = undefined
