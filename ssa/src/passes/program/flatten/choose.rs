@@ -15,6 +15,8 @@ use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 const NARROW: usize = 3;
 const NARROW_UNTRACED: usize = 4;
 const WIDEST: usize = 32;
+/// A type may wrap itself.
+const MOST_WRAPPERS: usize = 8;
 
 /// A list of slots that flattening makes longer, and how long it may get.
 #[derive(Clone, Copy)]
@@ -176,6 +178,19 @@ impl Chooser<'_> {
             } else if !matches!(inst.op, Op::New(_)) && slots.written_by(inst.op).is_none() {
                 self.needs_object.extend(inst.args.iter().filter_map(|arg| arg.as_var()).map(|var| slots.var(id, var)));
             }
+        }
+        for test in block.body.iter().filter(|inst| inst.op == Op::Same) {
+            self.keep_wrapped(program.decls.type_of(&program.funcs[id], test.args[0]));
+        }
+    }
+
+    /// A constructor that only wraps an object is that object, and programs that use `MLton.eq` rely on it.
+    fn keep_wrapped(&mut self, mut ty: Type) {
+        for _ in 0..MOST_WRAPPERS {
+            let Some(con) = product_con(self.types, ty) else { return };
+            let [field] = self.types.cons[con].fields[..] else { return };
+            self.needs_object.push(self.slots.field(con, 0));
+            ty = field.ty;
         }
     }
 
