@@ -114,9 +114,9 @@ const OPTIMISED: &[&str] = &[
     "split-types", "globals", "lengths", "constants", "unused", "sums", "flatten", "unused", "embed-refs",
     "return-exceptions", "calls", "local-cells", "unbox", "unfold-recursion", "unroll",
     // Checks go once their operands are out of memory and out of loops.
-    "alias", "hoist", "ranges", "vectorize", "shuffle-combine", "version-loops", "select",
+    "alias", "hoist", "ranges", "vectorize", "shuffle-combine", "version-loops",
     // A rotated loop is sure to run its body, so more can leave it.
-    "rotate", "hoist", "alias", "recurrences", "double-loops",
+    "rotate", "hoist", "alias", "recurrences", "select", "double-loops",
     // Nothing after this may read through a `New`.
     "tail-constructors", "sink", "scatter-fields", "release-globals",
 ];
