@@ -7,6 +7,7 @@ mod diagnostics;
 mod differential;
 mod elaboration;
 mod lessons;
+mod manual;
 mod match_warnings;
 mod mutations;
 mod programs;
@@ -23,6 +24,7 @@ fn main() {
         lessons::trials,
         match_warnings::trials,
         command_line::trials,
+        manual::trials,
         mutations::trials,
         differential::trials,
         sanitizers::trials,

@@ -119,7 +119,7 @@ pub enum Colour {
 
 #[derive(Args)]
 pub struct Language {
-    /// What int, word or real stands for: int8 to int64, intinf, word8 to word64, real32, real64
+    /// What int, word or real stands for: int32, int64, intinf, word8 to word64, real32, real64
     #[arg(long, value_name = "TYPE", value_parser = values::default_type)]
     pub default_type: Vec<PrimType>,
     /// An annotation for every file, such as 'warnUnused true'
