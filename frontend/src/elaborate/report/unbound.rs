@@ -80,7 +80,7 @@ impl<'a> Elaborator<'a> {
     }
 
     /// A run of atoms that holds an unknown operator or a word of another language was not read as it was meant. So
-    /// of the messages from `first` on, this keeps only that name's and those from within brackets.
+    /// of the messages from `first` on, this keeps only those names' and those from within brackets.
     pub(in crate::elaborate) fn blame_unknown_operator(&mut self, atoms: &[ast::Exp], first: usize) -> bool {
         let is_culprit = |atom: &&ast::Exp| {
             let ast::ExpKind::Var { name, op: false, parenthesized: false } = &atom.kind else { return false };
@@ -88,13 +88,20 @@ impl<'a> Elaborator<'a> {
             let is_syntax = !word.starts_with(char::is_alphabetic) || FOREIGN_KEYWORDS.contains(&&*word);
             is_syntax && self.reports.excused.contains(&key) && self.scope.peek(key).is_none()
         };
-        let Some(culprit) = atoms.iter().find(is_culprit) else { return false };
+        let culprits: Vec<Span> = atoms.iter().filter(is_culprit).map(|atom| atom.span).collect();
+        if culprits.is_empty() {
+            return false;
+        }
         let is_independent = |span: Span| {
             let is_within = |atom: &ast::Exp| atom.span.start < span.start && span.end < atom.span.end;
-            span == culprit.span || atoms.iter().any(is_within)
+            culprits.contains(&span) || atoms.iter().any(is_within)
         };
+        let stays = |diagnostic: &Diagnostic| diagnostic.labels.first().is_none_or(|label| is_independent(label.span));
         let mut later = self.reports.diagnostics.split_off(first);
-        later.retain(|diagnostic| diagnostic.labels.first().is_none_or(|label| is_independent(label.span)));
+        // The program must still be refused.
+        if self.reports.diagnostics.iter().chain(later.iter().filter(|later| stays(later))).any(Diagnostic::is_error) {
+            later.retain(stays);
+        }
         self.reports.diagnostics.append(&mut later);
         true
     }
