@@ -1,6 +1,6 @@
 (* Polymorphism that monomorphisation could get wrong: generalised values, phantom types, non-uniform
    datatypes, and datatypes and exceptions that mention an enclosing function's type variable. *)
-(* test flags: -default-ann 'nonexhaustiveBind ignore' *)
+(* test flags: -default-ann 'nonexhaustiveBind ignore' -default-ann 'allowOrPats true' *)
 fun say s = print (s ^ "\n")
 
 val (empty, twice) = ([], fn x => (x, x))
@@ -43,3 +43,20 @@ val () = say ((let val (_ :: _, ref (SOME _), f) = ([1], cell, fn x => x) in f "
 val 'a _ = ref ([] : 'a list) and shared = fn (x : 'a) => x
 val 'a (_, ref count) = ([] : 'a list, ref 2) and likewise = fn (x : 'a) => x
 val () = say (shared (likewise "shared ") ^ Int.toString (shared (likewise count)))
+
+(* So an or-pattern that tests a cell chooses once. *)
+fun tagged tag x = (print tag; x)
+fun choose (first, second) =
+   let
+      val (outer, inner) = (ref first, ref second)
+      val ((ref (SOME n), _, (f, _, _)) | (_, (ref (SOME n), (_, f)), _) | (_, (ref NONE, _), (_, n, f))) =
+         (outer, (inner, ((), fn x => tagged "b" x)), (fn x => tagged "a" x, 0, fn x => tagged "c" x))
+      val ((SOME ((ref NONE, g, _) | (_, _, g)), _) | (NONE, g)) =
+         (SOME (outer, fn x => tagged "d" x, fn x => tagged "e" x), fn x => x)
+   in
+      outer := (if isSome first then NONE else SOME 8);
+      inner := (if isSome second then NONE else SOME 9);
+      say (f (Int.toString (f (g n))) ^ g "")
+   end
+val () = List.app choose [(SOME 1, SOME 2), (NONE, SOME 2), (NONE, NONE)]
+val () = say ((let val ((ref (SOME 1), f) | (ref (SOME 2), f)) = (cell, fn x => x) in f "matched" end) handle Bind => "Bind")
