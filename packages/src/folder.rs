@@ -97,6 +97,14 @@ impl Folder {
                     )));
                 }
                 changed.push(folder);
+            } else {
+                // The files that are there may hold the user's changes.
+                let is_lost = |path: &&Path| target.join(path).symlink_metadata().is_err();
+                let lost: Vec<_> = package.paths().filter(is_lost).map(|path| folder.join(path)).collect();
+                if !lost.is_empty() {
+                    unpack(package, &staging.join(&folder))?;
+                    changed.extend(lost);
+                }
             }
         }
         let unwanted = former.keys().filter(|name| Some(*name) != manifest.name.as_ref());

@@ -132,6 +132,31 @@ trials! {
         assert_contains(&host.add(&project, "a", &["1.0.0"]).expect(1), "1.10.0, 1.9.0");
     }
 
+    fn add_names_the_version_that_it_writes_and_the_one_that_is_used() {
+        let host = Host::new();
+        for version in ["1.0.0", "1.1.0"] {
+            host.release("base", version, "", &[]);
+        }
+        host.release("a", "1.0.0", &format!("{OWNER}/base 1.1.0"), &[]);
+        let project = empty_project();
+        assert!(!host.add(&project, "a", &[]).expect(0).contains("Another package"));
+        assert_contains(&host.add(&project, "base", &["1.0.0"]).expect(0), "base 1.0.0.\nAnother package needs 1.1.0, which is used.");
+        assert_contains(&read(&project, "sml.pkg"), "base 1.0.0");
+        assert_eq!(version(&project, "base"), "1.1.0");
+    }
+
+    fn add_puts_back_a_deleted_file_and_keeps_a_changed_one() {
+        let host = Host::new();
+        host.release("a", "1.0.0", "", &[("a.sml", "theirs")]);
+        let project = empty_project();
+        host.add(&project, "a", &[]).expect(0);
+        let source = format!("lib/{OWNER}/a/a.sml");
+        fs::write(project.path().join(&source), "mine").unwrap();
+        fs::remove_file(project.path().join(&source).with_file_name("version")).unwrap();
+        host.add(&project, "a", &[]).expect(0);
+        assert_eq!([version(&project, "a"), read(&project, &source)], ["1.0.0", "mine"]);
+    }
+
     fn a_package_without_tags_goes_by_its_commit() {
         let host = Host::new();
         let commit = host.release("a", "1.0.0", "", &[]);

@@ -44,12 +44,16 @@ pub fn add(name: &Name, version: Option<Version>, messages: &Messages) -> Result
         let packages = fetcher
             .fetch(&manifest)
             .map_err(|error| packages::Error { place: None, ..error })?;
-        Ok((manifest, packages))
+        Ok((new.version, manifest, packages))
     });
-    let installed = fetched.and_then(|(manifest, packages)| install(&folder, &manifest, &packages).map(|()| packages));
-    let packages = installed.map_err(|error| failure(error, &path, &text, messages))?;
+    let fail = |error| failure(error, &path, &text, messages);
+    let (pinned, manifest, packages) = fetched.map_err(fail)?;
+    install(&folder, &manifest, &packages).map_err(fail)?;
     for package in packages.iter().filter(|package| package.name == *name) {
-        tell(&format!("Added {name} {}.\n", package.version));
+        tell(&format!("Added {name} {pinned}.\n"));
+        if package.version != pinned {
+            tell(&format!("Another package needs {}, which is used.\n", package.version));
+        }
         let is_offered =
             |path: &&Path| path.components().count() == 1 && matches!(Kind::of(path), Some(Kind::Mlb | Kind::Cm));
         for description in package.paths().filter(is_offered) {
