@@ -166,6 +166,11 @@ impl<T: Target> Emitter<'_, T> {
                 } => {
                     let (first, is_watched) = (self.asm.label(), self.asm.test_bits(header_of(sequence), WATCHED));
                     self.asm.jump_if(is_watched, first);
+                    // Another worker may have remembered a sequence without cards since the test in line.
+                    if self.context.program.decls.forks {
+                        let has_cards = self.asm.test_bits(header_of(sequence), CARDED);
+                        self.asm.jump_if(has_cards.negated(), back);
+                    }
                     self.mark_card(sequence, index);
                     self.asm.jump(back);
                     self.asm.bind(first);
