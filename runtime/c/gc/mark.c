@@ -64,9 +64,10 @@ ALWAYS_INLINE void defer(void *context, value *slot) {
 }
 
 static void scan_later(struct marker *marker, struct object *object) {
-    if (!has_kind(object->header, SMELT_KIND_SEQUENCE)) {
+    uint32_t header = header_of(object);
+    if (!has_kind(header, SMELT_KIND_SEQUENCE)) {
         visit_object(object, defer, marker);
-    } else if (element_traced(object->header)) {
+    } else if (element_traced(header)) {
         PUSH(marker->unscanned.slices, ((struct slice){object, 0, object->length}));
     }
 }
@@ -111,7 +112,7 @@ ALWAYS_INLINE void mark_words(struct marker *marker, bool shared) {
         struct object *object = object_of(unscanned->words.items[--count]);
         size_t offset = (value)object - old, word = offset / 8;
         if (offset < end && is_live_word(bits, word)) continue;
-        uint32_t header = __atomic_load_n(&object->header, __ATOMIC_RELAXED);
+        uint32_t header = header_of(object);
         uint64_t ones = ((uint64_t)1 << small_bytes(header) / 8) - 1, in_next_block = ones >> 1 >> (63 - word % 64);
         if (UNLIKELY(!is_small(header) || offset >= end || count + SMELT_SMALL_TRACED_MASK >= unscanned->words.capacity ||
                      (shared && in_next_block))) {

@@ -211,7 +211,7 @@ static void scan_batch(struct card_batch *batch, struct object *sequence) {
 /* Scans and cleans the dirty cards of a slice, which counts in groups of cards, and returns how many there were. */
 static size_t scan_cards(struct worker *worker, struct slice groups) {
     struct object *sequence = groups.sequence;
-    size_t dirty = 0, bytes_per_card = element_bytes(sequence->header) << SMELT_CARD_SHIFT;
+    size_t dirty = 0, bytes_per_card = element_bytes(header_of(sequence)) << SMELT_CARD_SHIFT;
     uint8_t *cards = (uint8_t *)sequence - 1;
     struct card_batch batch;
     batch.worker = worker;
@@ -240,7 +240,7 @@ static size_t scan_cards(struct worker *worker, struct slice groups) {
 
 /* False if it was already: workers that write to an object at once may each remember it. */
 static bool watch_again(const struct worker *worker, struct object *object) {
-    uint32_t header = __atomic_load_n(&object->header, __ATOMIC_RELAXED);
+    uint32_t header = header_of(object);
     if (IS_PARALLEL && header & SMELT_WATCHED) return false;
     if (is_shared(worker))
         return __atomic_compare_exchange_n(&object->header, &header, header | SMELT_WATCHED, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
@@ -253,7 +253,7 @@ static size_t scan_remembered(struct worker *worker, struct worker *owner) {
     for (value *entry = owner->remembered_start; entry != owner->remembered; entry++) {
         struct object *object = (struct object *)*entry;
         if (!watch_again(worker, object)) continue;
-        if (is_sequence_with(object->header, SMELT_CARDED)) {
+        if (is_sequence_with(header_of(object), SMELT_CARDED)) {
             size_t cards = card_bytes(object->length);
             work += scan_cards(worker, (struct slice){object, 0, cards / CARD_GROUP}) * WORK_PER_REMEMBERED + cards / 16;
         } else {

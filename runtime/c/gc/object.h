@@ -35,6 +35,11 @@ ALWAYS_INLINE bool is_pointer(value v) { return v & SMELT_TAG_MASK; }
 ALWAYS_INLINE struct object *object_of(value v) { return (struct object *)(v & ~(value)SMELT_TAG_MASK); }
 ALWAYS_INLINE value tagged(void *object) { return (value)object + SMELT_DEFAULT_TAG; }
 
+/* Collectors that share a job compete for the flags of a header, also while the winner reads it. */
+ALWAYS_INLINE uint32_t header_of(const struct object *object) {
+    return IS_PARALLEL ? __atomic_load_n(&object->header, __ATOMIC_RELAXED) : object->header;
+}
+
 ALWAYS_INLINE bool is_small(uint32_t header) { return !(header & SMELT_IRREGULAR); }
 ALWAYS_INLINE bool has_kind(uint32_t header, uint32_t kind) {
     return (header & (SMELT_IRREGULAR | SMELT_KIND_MASK)) == (SMELT_IRREGULAR | kind);
@@ -67,7 +72,7 @@ ALWAYS_INLINE size_t card_bytes(size_t length) { return round_up((length >> SMEL
 ALWAYS_INLINE size_t card_object_bytes(size_t length) { return SMELT_BODY_OFFSET + card_bytes(length); }
 
 ALWAYS_INLINE size_t object_bytes(const struct object *object) {
-    uint32_t header = object->header;
+    uint32_t header = header_of(object);
     if (is_small(header)) return small_bytes(header);
     switch (header & SMELT_KIND_MASK) {
     case SMELT_KIND_SEQUENCE: return sequence_bytes(header, object->length);
@@ -83,7 +88,8 @@ ALWAYS_INLINE void visit_slots(value *slots, size_t count, slot_visitor visit, v
 
 /* Visits the traced fields of the elements from `from` up to `to`. */
 ALWAYS_INLINE void visit_elements(struct object *sequence, size_t from, size_t to, slot_visitor visit, void *context) {
-    size_t traced = element_traced(sequence->header), stride = element_bytes(sequence->header) / 8;
+    uint32_t header = header_of(sequence);
+    size_t traced = element_traced(header), stride = element_bytes(header) / 8;
     if (traced == 0) return;
     if (traced == stride) {
         visit_slots(sequence->fields + from * stride, (to - from) * stride, visit, context);
@@ -94,7 +100,7 @@ ALWAYS_INLINE void visit_elements(struct object *sequence, size_t from, size_t t
 
 /* Visits every slot that keeps its target alive, and so not that of a weak pointer. */
 ALWAYS_INLINE void visit_object(struct object *object, slot_visitor visit, void *context) {
-    uint32_t header = object->header;
+    uint32_t header = header_of(object);
     if (is_small(header)) {
         visit_slots(object->fields, small_traced(header), visit, context);
     } else if (has_kind(header, SMELT_KIND_SEQUENCE)) {
