@@ -18,6 +18,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 const STRESS_BYTES: &str = "4096";
+/// Of the output from its first wrong line on: enough for a sanitizer's report, which may not come again.
+const SHOWN_LINES: usize = 60;
 
 pub fn trials() -> Vec<Trial> {
     let answers = ["tests/programs", "examples"]
@@ -126,8 +128,11 @@ fn first_difference(expected: &[u8], actual: &[u8]) -> Option<String> {
             .map(|line| line.escape_ascii().to_string());
         lines.chain(["(the end)".to_owned()]).collect()
     };
-    let (number, (want, got)) = (1..)
-        .zip(lines(expected).into_iter().zip(lines(actual)))
-        .find(|(_, pair)| pair.0 != pair.1)?;
-    Some(format!("line {number} differs\nexpected: {want}\n  actual: {got}"))
+    let (expected, actual) = (lines(expected), lines(actual));
+    let index = expected.iter().zip(&actual).position(|(want, got)| want != got)?;
+    let from_there = actual[index..actual.len().min(index + SHOWN_LINES)].join("\n          ");
+    let (number, want) = (index + 1, &expected[index]);
+    Some(format!(
+        "line {number} differs\nexpected: {want}\n  actual: {from_there}"
+    ))
 }
