@@ -27,6 +27,8 @@ val () = race ("datatype", fn i => Range (i, ~i), fn Range (a, b) => a + b = 0)
 val (short, long) = (Array.array (1, 1), Array.array (500, 500))
 val () = race ("slice", fn i => ArraySlice.full (if i mod 2 = 0 then short else long),
                fn s => ArraySlice.sub (s, ArraySlice.length s - 1) = ArraySlice.length s)
+val () = race ("slice in a tuple", fn i => (ArraySlice.full (if i mod 2 = 0 then short else long), i),
+               fn (s, i) => i >= 0 andalso ArraySlice.length s = Array.length (#1 (ArraySlice.base s)))
 val () = race ("substring", fn i => Substring.substring ("abcdefgh", i mod 8, 8 - i mod 8),
                fn s => Substring.sub (s, Substring.size s - 1) = #"h")
 val () = race ("Array2", fn i => Array2.array (1 + i mod 2, 2 - i mod 2, i), fn a => Array2.nRows a * Array2.nCols a = 2)

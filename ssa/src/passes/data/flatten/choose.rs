@@ -7,7 +7,8 @@
 //! product's width is known when its turn comes. A field that would make a type contain itself stays boxed.
 //!
 //! Workers may race on a mutable cell, and then read some of its words from one value and some from another. So the
-//! fields of an indivisible type are never spread over one.
+//! fields of an indivisible type are never spread over one. A later run no longer sees where those fields came from, so
+//! a product that takes them in becomes indivisible too.
 
 use crate::analysis::Adjacency;
 use crate::ir::*;
@@ -71,7 +72,13 @@ struct Chooser<'a> {
     mutable: EntitySet<Slot>,
 }
 
-pub fn flat_slots(program: &Program, slots: &Slots) -> EntitySet<Slot> {
+pub struct Choice {
+    pub flat: EntitySet<Slot>,
+    /// The products that a race must not mix, once those slots are flat.
+    pub indivisible: Vec<DataId>,
+}
+
+pub fn choose(program: &Program, slots: &Slots) -> Choice {
     let mut chooser = Chooser {
         slots,
         types: &program.decls.types,
@@ -258,7 +265,7 @@ impl Chooser<'_> {
         }
     }
 
-    fn decide(mut self) -> EntitySet<Slot> {
+    fn decide(mut self) -> Choice {
         let count = self.slots.count();
         let both_ways = self.ties.iter().flat_map(|&(a, b)| [(a.index(), b), (b.index(), a)]);
         let mut search = Search {
@@ -284,7 +291,11 @@ impl Chooser<'_> {
             .datas
             .keys()
             .for_each(|data| self.decide_type(&mut search, data));
-        self.flat
+        let is_indivisible = |&data: &DataId| search.shapes[data].is_some_and(|shape| !shape.may_tear);
+        Choice {
+            indivisible: self.types.datas.keys().filter(is_indivisible).collect(),
+            flat: self.flat,
+        }
     }
 
     /// Boxes slots, and all that are copied to them; if `onwards`, also all that they are copied to.
@@ -309,6 +320,7 @@ impl Chooser<'_> {
             width: 0,
             traced: false,
             may_tear: true,
+            holds_tuple: false,
         };
         for (index, field) in self.types.cons[con].fields.iter().enumerate() {
             let slot = self.slots.field(con, index);
@@ -324,16 +336,22 @@ impl Chooser<'_> {
                 width: 1,
                 traced: field.ty.is_traced(),
                 may_tear: true,
+                holds_tuple: self.is_tuple(field.ty),
             });
             shape = Shape {
                 width: shape.width + part.width,
                 traced: shape.traced || part.traced,
                 may_tear: shape.may_tear && part.may_tear,
+                holds_tuple: shape.holds_tuple || part.holds_tuple,
             };
         }
-        shape.may_tear &= !self.types.datas[data].indivisible || shape.width == 1;
+        shape.may_tear &= !self.types.datas[data].indivisible || (shape.width == 1 && !shape.holds_tuple);
         self.decide_slots(search, data, shape);
         search.shapes[data] = Some(shape);
+    }
+
+    fn is_tuple(&self, ty: Type) -> bool {
+        product_con(self.types, ty).is_some_and(|con| !self.types.datas[self.types.cons[con].data].indivisible)
     }
 
     fn decide_slots(&mut self, search: &Search, data: DataId, shape: Shape) {
@@ -378,6 +396,8 @@ struct Shape {
     traced: bool,
     /// Whether any mixture of two values' words is a value too.
     may_tear: bool,
+    /// Whether a word points to a product that a later run could spread over a mutable cell.
+    holds_tuple: bool,
 }
 
 struct Search {

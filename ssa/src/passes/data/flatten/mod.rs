@@ -17,7 +17,10 @@ use crate::passes::slots::Slots;
 
 pub fn run(program: &mut Program, stats: &mut Stats) {
     let slots = Slots::new(program);
-    let flat = choose::flat_slots(program, &slots);
+    let choose::Choice { flat, indivisible } = choose::choose(program, &slots);
+    for data in indivisible {
+        program.decls.types.datas[data].indivisible = true;
+    }
     stats.count("slots flattened", flat.iter().count());
     if !flat.is_empty() {
         rewrite::rewrite(program, &slots, &flat);
