@@ -6,7 +6,8 @@
 //! 64 bits, where nothing wraps, from inputs that they have seen to fit in 32.
 //!
 //! Once the tests so far show that the first trip reaches a load that the loop cannot change, the load can be
-//! repeated among them. So `sub (sub (matrix, i), j)` loses both of its checks.
+//! repeated among them. So `sub (sub (matrix, i), j)` loses both of its checks. Another worker could change it, so in a
+//! program that forks the copy uses the value that was tested, and does not load it again.
 
 mod ends;
 
@@ -64,6 +65,8 @@ struct Plan {
     tests: Vec<(Vec<Inst>, Value)>,
     /// Checks, each with the successor that it takes in the fast copy.
     settled: Vec<(BlockId, BlockId)>,
+    /// Reads that could race, each with what it gave among the tests.
+    tested_reads: FxHashMap<Var, Value>,
 }
 
 fn apply(func: &mut Func, loops: &Loops, plan: Plan, defined: &mut Vec<Var>) {
@@ -71,6 +74,15 @@ fn apply(func: &mut Func, loops: &Loops, plan: Plan, defined: &mut Vec<Var>) {
     let copies = copy_blocks(func, blocks, defined);
     for (check, next) in plan.settled {
         func.blocks[copies[&check]].exit = Exit::goto(copies[&next]);
+    }
+    for block in blocks {
+        for inst in &mut func.blocks[copies[block]].body {
+            if let Some(dest) = inst.dest
+                && let Some(&tested) = plan.tested_reads.get(&dest)
+            {
+                *inst = Inst::copy(dest, tested, inst.pos);
+            }
+        }
     }
     let pos = func.blocks[plan.preheader].pos;
     let args = Args::from_slice(func.blocks[plan.preheader].exit.operands());
@@ -120,6 +132,7 @@ impl<'a, 'v> Planner<'a, 'v> {
             preheader,
             tests: Vec::new(),
             settled: Vec::new(),
+            tested_reads: FxHashMap::default(),
         };
         let (steady, known) = Default::default();
         Some(Planner {
@@ -194,6 +207,9 @@ impl<'a, 'v> Planner<'a, 'v> {
             {
                 let copy = self.emit(inst.op, &args, func.var_types[dest]);
                 self.steady.insert(dest.into(), copy);
+                if decls.forks && !inst.op.is_repeatable(decls) {
+                    self.plan.tested_reads.insert(dest, copy);
+                }
             }
         }
     }
