@@ -19,6 +19,7 @@
 struct profile smelt_profile;
 /* A forked child does not report its parent's samples again. */
 static pid_t profiled_process;
+static atomic_bool is_recording, is_finished;
 
 /* Finds or adds a child. With the tree full, the cost stays with the parent. */
 static uint32_t child_of(uint32_t parent, uint32_t place) {
@@ -33,13 +34,14 @@ static uint32_t child_of(uint32_t parent, uint32_t place) {
 
 static void record(const struct calls *calls, bool in_collector, uint64_t cost) {
     /* A worker never waits for itself: a program is profiled either by the timer or at collections. */
-    static atomic_flag is_recording;
-    for (size_t rounds = 0; IS_PARALLEL && atomic_flag_test_and_set(&is_recording);) smelt_back_off(&rounds);
-    uint32_t node = ROOT;
-    for (size_t i = calls->count; i-- > 0;) node = child_of(node, calls->items[i].place);
-    if (in_collector) node = child_of(node, COLLECTOR);
-    smelt_profile.nodes[node].cost += cost;
-    if (IS_PARALLEL) atomic_flag_clear(&is_recording);
+    for (size_t rounds = 0; IS_PARALLEL && atomic_exchange(&is_recording, true);) smelt_back_off(&rounds);
+    if (!IS_PARALLEL || !is_finished) {
+        uint32_t node = ROOT;
+        for (size_t i = calls->count; i-- > 0;) node = child_of(node, calls->items[i].place);
+        if (in_collector) node = child_of(node, COLLECTOR);
+        smelt_profile.nodes[node].cost += cost;
+    }
+    if (IS_PARALLEL) is_recording = false;
 }
 
 static bool is_compiled_code(const char *address) {
@@ -112,7 +114,11 @@ static size_t on_allocation(struct worker *worker, size_t bytes) {
 
 static void finish(void) {
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-    if (getpid() == profiled_process) smelt_report_profile();
+    if (getpid() != profiled_process) return;
+    /* After an exit within a task the other workers run on, and must not add to the tree under the report. */
+    if (IS_PARALLEL) is_finished = true;
+    for (size_t rounds = 0; IS_PARALLEL && is_recording;) smelt_back_off(&rounds);
+    smelt_report_profile();
 }
 
 static void start(void) {
