@@ -142,7 +142,7 @@ structure PosixProcess : POSIX_PROCESS =
     val wordToPid = ProcessId.fromWord
     val pidToWord = ProcessId.toWord
 
-    val forkProcess = _import "smelt_fork" : unit -> int64;
+    val forkProcess = _import "smelt_fork" blocking : unit -> int64;
     val sendSignal = _import "smelt_kill" : int32 * int32 -> int64;
     val setAlarm = _import "alarm" : int32 -> int32;
     val awaitSignal = _import "smelt_signal_pause" blocking : unit -> unit;

@@ -175,8 +175,8 @@ static void collect_while_alone(struct worker *worker, size_t incoming, bool for
 /* Empties the nursery and makes `request` bytes of it free, before `incoming` bytes are allocated outside it. */
 static void collect(struct worker *worker, size_t request, size_t incoming, bool force_major) {
     bool leads = !IS_PARALLEL || smelt_stop_others(worker);
-    /* Another worker's collection will do, unless this one asks for more than an empty nursery. */
-    while (!leads && (force_major || incoming > 0)) leads = smelt_stop_others(worker);
+    /* Another worker's collection will do, unless this one asks for more than an empty nursery. A stop for `fork` empties none. */
+    while (!leads && (force_major || incoming > 0 || nursery_used(worker) > 0)) leads = smelt_stop_others(worker);
     if (leads) collect_while_alone(worker, incoming, force_major);
     if (IS_PARALLEL && leads) smelt_resume_others(worker);
     struct nursery *nursery = &worker->nursery;

@@ -20,7 +20,7 @@ extern atomic_bool smelt_is_stopping;
 void smelt_go_away(struct worker *);
 /* Waits for any collection that is under way, and helps with it. */
 void smelt_come_back(struct worker *);
-/* False if another worker asked first. This one has then waited for that collection, and its nursery is empty. */
+/* False if another worker asked first. This one has then waited until that stop was over. */
 bool smelt_stop_others(struct worker *);
 void smelt_resume_others(struct worker *);
 /* Whether a job of about this many bytes is better shared. If so, it wakes the workers that should help. */

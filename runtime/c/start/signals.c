@@ -47,12 +47,19 @@ static void act_by_default(int number) {
 
 /* Another thread would let a blocked signal without a handler end or stop the process, so each gets one that passes it on.
  * Exempt are those that do nothing by default, and faults, which belong to their thread. */
-static void defer_default_actions(uint64_t blocked) {
+static const struct sigaction deferred_default = {.sa_handler = act_by_default, .sa_flags = SA_ONSTACK | SA_RESTART | SA_NODEFER};
+
+static bool needs_deferring(int number, uint64_t blocked) {
     static const int exempt[] = {SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
     for (size_t i = 0; i < sizeof exempt / sizeof *exempt; i++) blocked &= ~bit_of(exempt[i]);
-    struct sigaction action = {.sa_handler = act_by_default, .sa_flags = SA_ONSTACK | SA_RESTART | SA_NODEFER}, present;
+    return number >= 1 && number <= 64 && blocked & bit_of(number);
+}
+
+static void defer_default_actions(uint64_t blocked) {
+    struct sigaction present;
     for (int number = 1; number <= 64; number++)
-        if (blocked & bit_of(number) && sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL) sigaction(number, &action, NULL);
+        if (needs_deferring(number, blocked) && sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+            sigaction(number, &deferred_default, NULL);
 }
 
 /* The signals that arrived since the last call. */
@@ -90,11 +97,11 @@ int32_t smelt_signal_set_disposition(int32_t number, int32_t disposition) {
     }
     struct sigaction action = {.sa_flags = SA_ONSTACK}, earlier;
     action.sa_handler = disposition == HANDLE ? on_signal : disposition == IGNORE ? SIG_IGN : SIG_DFL;
+    if (IS_PARALLEL && disposition == DEFAULT && needs_deferring(number, smelt_signal_get_blocked())) action = deferred_default;
     if (sigaction(number, &action, &earlier) != 0) return -errno;
     if (!(changed & bit_of(number))) found[number - 1] = earlier;
     changed |= bit_of(number);
     handled = disposition == HANDLE ? handled | bit_of(number) : handled & ~bit_of(number);
-    if (IS_PARALLEL) defer_default_actions(smelt_signal_get_blocked() & bit_of(number));
     return 0;
 }
 
@@ -161,12 +168,15 @@ void smelt_signal_pause(void) {
     sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
-/* The signals that have arrived are the parent's. One that is sent to the child waits until those are forgotten. */
+/* The signals that have arrived are the parent's. One that is sent to the child waits until those are forgotten.
+ * The other workers stop first, or the child could get a store without its write barrier. */
 int64_t smelt_fork(void) {
+    while (IS_PARALLEL && !smelt_stop_others(this_worker())) {}
     sigset_t held = to_set(handled), usual;
     sigprocmask(SIG_BLOCK, &held, &usual);
     int64_t child = or_errno(fork());
     if (child == 0) arrived = 0;
+    if (IS_PARALLEL) smelt_resume_others(this_worker());
     sigprocmask(SIG_SETMASK, &usual, NULL);
     return child;
 }
