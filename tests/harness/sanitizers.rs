@@ -10,10 +10,13 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::thread;
 
 const FOLDERS: [&str; 5] = ["gc", "stack", "start", "debug", "parallel"];
 /// These need symbols that only some programs define.
 const ON_DEMAND: [&str; 2] = ["start/library.c", "debug/counts.c"];
+/// The thread sanitizer does not always leave enough addresses for the stacks of many more.
+const MOST_WORKERS: usize = 4;
 
 /// Looking for leaks needs ptrace, which containers often forbid, and the runtime frees nothing at exit. The thread
 /// sanitizer does not see compiled code's synchronisation, so it is to ignore what that code asks of the C library.
@@ -69,6 +72,10 @@ impl Sanitizer {
         vec![
             folder.join("runtime.o").display().to_string(),
             format!("--link-opt={sanitize}"),
+            format!(
+                "--runtime=procs {}",
+                thread::available_parallelism().unwrap().get().clamp(2, MOST_WORKERS)
+            ),
         ]
     }
 }
