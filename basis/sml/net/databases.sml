@@ -50,8 +50,8 @@ structure NetHostDB :> NET_HOST_DB where type in_addr = InternetAddress.t where 
     fun addrs (host : entry) = #addrs host
     fun addr host = hd (addrs host)
 
-    val byName = _import "smelt_gethostbyname" : string * int64 array -> int64;
-    val byAddress = _import "smelt_gethostbyaddr" : int32 * int64 array -> int64;
+    val byName = _import "smelt_gethostbyname" blocking : string * int64 array -> int64;
+    val byAddress = _import "smelt_gethostbyaddr" blocking : int32 * int64 array -> int64;
     val gethostname = _import "smelt_gethostname" : char array * int32 -> int64;
     val peek = _prim "peek" : pointer -> int32;
 

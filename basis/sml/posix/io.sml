@@ -111,7 +111,7 @@ structure PosixIO :> POSIX_IO
       val dup2 = _import "smelt_dup2" : int32 * int32 -> int64;
       val fcntl = _import "smelt_fcntl" : int32 * int32 * int32 -> int64;
       val lseek = _import "smelt_lseek" : int32 * int64 * int32 -> int64;
-      val fsync = _import "smelt_fsync" : int32 -> int64;
+      val fsync = _import "smelt_fsync" blocking : int32 -> int64;
       val lock = _import "smelt_lock" blocking : int32 * int32 * int64 array -> int64;
     end
 

@@ -1,5 +1,6 @@
 /* Users, groups, hosts, protocols and services. A look-up returns 1 and fills in the entry's fields, which
  * point into the C library's own storage, or returns 0 if there is no entry. */
+#include "blocking.h"
 #include "system.h"
 
 #include <grp.h>
@@ -45,11 +46,24 @@ int64_t smelt_getpwnam(const char *name, int64_t *fields) { return return_user(g
 int64_t smelt_getpwuid(uint32_t user, int64_t *fields) { return return_user(getpwuid(user), fields); }
 int64_t smelt_getgrnam(const char *name, int64_t *fields) { return return_group(getgrnam(name), fields); }
 int64_t smelt_getgrgid(uint32_t group, int64_t *fields) { return return_group(getgrgid(group), fields); }
-int64_t smelt_gethostbyname(const char *name, int64_t *fields) { return return_host(gethostbyname(name), fields); }
+
+/* These two may wait for a name server. */
+#define HOST_BYTES (4 * sizeof(int64_t))
+
+int64_t smelt_gethostbyname(const char *name, int64_t *fields) {
+    struct parcel text = pack_text(name), room = room_for(fields, 0, HOST_BYTES);
+    int64_t found = AWAY(return_host(gethostbyname(text.bytes), room.bytes));
+    unpack_parcel(text, 0);
+    unpack_parcel(room, found ? HOST_BYTES : 0);
+    return found;
+}
 
 int64_t smelt_gethostbyaddr(uint32_t number, int64_t *fields) {
     struct in_addr host = {htonl(number)};
-    return return_host(gethostbyaddr(&host, sizeof host, AF_INET), fields);
+    struct parcel room = room_for(fields, 0, HOST_BYTES);
+    int64_t found = AWAY(return_host(gethostbyaddr(&host, sizeof host, AF_INET), room.bytes));
+    unpack_parcel(room, found ? HOST_BYTES : 0);
+    return found;
 }
 
 int64_t smelt_gethostname(char *buffer, int32_t size) {

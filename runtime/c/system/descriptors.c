@@ -19,7 +19,7 @@ int64_t smelt_pipe(ml_bool close_on_exec, int64_t *ends) {
 
 int64_t smelt_dup2(int32_t from, int32_t to) { return or_errno(dup2(from, to)); }
 int64_t smelt_fcntl(int32_t fd, int32_t command, int32_t argument) { return or_errno(fcntl(fd, command, argument)); }
-int64_t smelt_fsync(int32_t fd) { return or_errno(fsync(fd)); }
+int64_t smelt_fsync(int32_t fd) { return AWAY(or_errno(fsync(fd))); }
 
 /* Reads and updates a lock's type, whence, start, length and owner. */
 int64_t smelt_lock(int32_t fd, int32_t command, int64_t *fields) {

@@ -1,4 +1,5 @@
 /* Terminals. Settings cross as four words of flags, the two speeds, and the control characters. */
+#include "blocking.h"
 #include "system.h"
 
 #include <termios.h>
@@ -42,7 +43,7 @@ int64_t smelt_tcsetattr(int32_t fd, int32_t action, const uint64_t *fields, cons
 }
 
 int64_t smelt_tcsendbreak(int32_t fd, int32_t duration) { return or_errno(tcsendbreak(fd, duration)); }
-int64_t smelt_tcdrain(int32_t fd) { return or_errno(tcdrain(fd)); }
+int64_t smelt_tcdrain(int32_t fd) { return AWAY(or_errno(tcdrain(fd))); }
 int64_t smelt_tcflush(int32_t fd, int32_t queue) { return or_errno(tcflush(fd, queue)); }
 int64_t smelt_tcflow(int32_t fd, int32_t action) { return or_errno(tcflow(fd, action)); }
 int64_t smelt_tcgetpgrp(int32_t fd) { return or_errno(tcgetpgrp(fd)); }
