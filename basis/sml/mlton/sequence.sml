@@ -42,8 +42,11 @@ structure MLtonVector : MLTON_VECTOR =
           if !isDone then raise Fail "already got vector"
           else if !filled < n then raise Fail "vector not full"
           else (isDone := true; Unchecked.freeze array)
+        (* Or a task could read an element that is not there yet, or change the finished vector. *)
+        val lock = Lock.new ()
+        fun locked f x = Lock.hold (lock, fn () => f x)
       in
-        {done = done, sub = sub, update = update}
+        {done = locked done, sub = locked sub, update = locked update}
       end
 
     fun unfoldi (n, seed, f) =

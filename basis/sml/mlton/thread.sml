@@ -22,7 +22,7 @@ structure Stack :
       if Prim.forks () then
         if task () <> owner then
           (Critical.leave (); raise Fail "a thread or a continuation cannot enter or leave a task of ForkJoin.par")
-        else if owner = 0w0 then Lock.freeAll ()
+        else if owner = 0w0 then Lock.abandon ()
         else ()
       else ()
 

@@ -4,28 +4,27 @@ structure Lock :>
   sig
     type t
     val new : unit -> t
-    (* One worker at a time runs such a function, which may take the same lock again. *)
+    (* One worker at a time runs such a function, which may take the same lock again. Its forks run in turn. *)
     val hold : t * (unit -> 'a) -> 'a
-    (* Frees every lock, as its holder may never come back. No other worker may be running. *)
-    val freeAll : unit -> unit
+    (* Frees the caller's locks, as it may never come back to them. No other worker may be running. *)
+    val abandon : unit -> unit
   end =
   struct
     (* Its holder's mark. *)
     type t = word64 ref
     val nobody : word64 = 0w0
 
-    val workerNumber = _import "smelt_worker_number" : unit -> int32;
+    val ownMark = _import "smelt_lock_mark" : unit -> word64;
+    val isAbandoned = _import "smelt_lock_is_abandoned" : word64 -> bool;
+    val abandonOwn = _import "smelt_abandon_own_locks" : unit -> unit;
+    val noteTaken = _import "smelt_lock_taken" : unit -> unit;
+    val noteFreed = _import "smelt_lock_freed" : unit -> unit;
     val yield = _import "sched_yield" : unit -> int32;
     val sleep = _import "smelt_sleep_ns" blocking : int64 -> int64;
     val poll = _prim "poll" : unit -> unit;
 
     fun new () = ref nobody
-
-    (* Marks up to this one are out of date. Each worker has one of those that follow. *)
-    val lastExpired : word64 ref = ref nobody
-    val marksAtOnce : word64 = 0wx10000
-    fun ownMark () = !lastExpired + Prim.resizeU (workerNumber ()) + 0w1
-    fun freeAll () = if Prim.forks () then lastExpired := !lastExpired + marksAtOnce else ()
+    fun abandon () = if Prim.forks () then abandonOwn () else ()
 
     (* The holder may be waiting for a collection, or for input that is long in coming. *)
     val yields : int64 = 64
@@ -43,9 +42,9 @@ structure Lock :>
             val me = ownMark ()
             val holder = Prim.compareSwap (lock, free, me)
           in
-            if holder = free then true
+            if holder = free then (noteTaken (); true)
             else if holder = me then false
-            else if holder <= !lastExpired then try (holder, attempts)
+            else if holder = nobody orelse isAbandoned holder then try (holder, attempts)
             else (pause attempts; try (nobody, attempts + 1))
           end
       in
@@ -53,7 +52,7 @@ structure Lock :>
       end
 
     (* A swap, so that the next holder sees what this one wrote. *)
-    fun release lock = ignore (Prim.compareSwap (lock, !lock, nobody))
+    fun release lock = (ignore (Prim.compareSwap (lock, !lock, nobody)); noteFreed ())
 
     fun holding (lock, f) =
       let

@@ -147,10 +147,10 @@ structure PosixProcess : POSIX_PROCESS =
     val setAlarm = _import "alarm" : int32 -> int32;
     val awaitSignal = _import "smelt_signal_pause" blocking : unit -> unit;
 
-    (* The child lacks the other workers, which may have held locks. None may be in the midst of setting a variable. *)
+    (* The child lacks the other workers, so none may be in the midst of setting a variable. *)
     fun fork () =
       case SysCall.call (fn () => Environment.hold forkProcess) of
-        0 => (Lock.freeAll (); NONE)
+        0 => NONE
       | child => SOME (ProcessId.fromC (C.narrow child))
     fun exec (path, args) = Program.exec {path = path, search = false, args = args, env = NONE}
     fun exece (path, args, env) = Program.exec {path = path, search = false, args = args, env = SOME env}

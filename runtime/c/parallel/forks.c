@@ -164,6 +164,7 @@ int32_t smelt_fork_slot(void) {
     struct worker *worker = this_worker();
     struct offers *offers = offers_of(worker);
     uint32_t index = depth(ends_of(offers));
+    if (smelt_holds_a_lock()) return NO_SLOT;
     if (index < SMELT_FORK_SLOTS && !is_forking_stopped && !keeps_tasks) return slot_of(offers, index);
     set_wants_fork(worker, SATED);
     return NO_SLOT;
@@ -195,6 +196,7 @@ void smelt_fork_offer(void) {
 int32_t smelt_fork_take_back(void) {
     struct worker *worker = this_worker();
     struct offers *offers = offers_of(worker);
+    smelt_abandon_own_locks();
     disturb(offers);
     account(offers, false);
     offers->outers.items[offers->outers.count - 1].span = offers->span;
@@ -213,6 +215,7 @@ int32_t smelt_fork_take_back(void) {
 void smelt_fork_join(void) {
     struct offers *offers = offers_of(this_worker());
     struct outer outer = offers->outers.items[--offers->outers.count];
+    smelt_abandon_own_locks();
     account(offers, false);
     offers->task = outer.task;
     offers->span = max_size(offers->span, outer.span);
@@ -323,6 +326,7 @@ void smelt_fork_finish(int32_t slot) {
     struct offers *offers = offers_of(this_worker());
     struct outer outer = offers->outers.items[--offers->outers.count];
     struct fork *fork = fork_in(slot);
+    smelt_abandon_own_locks();
     account(offers, false);
     fork->span = offers->span;
     fork->raised = fetestexcept(FE_ALL_EXCEPT);

@@ -46,6 +46,11 @@ COLD void smelt_stop_forking(struct worker *);
 /* The frame in which the worker began its innermost stolen task, or null. */
 const char *smelt_stolen_task_frame(const struct worker *);
 
+/* locks.c */
+bool smelt_holds_a_lock(void);
+void smelt_abandon_own_locks(void);
+void smelt_abandon_locks_of(const struct worker *);
+
 /* safepoints.c. Joins the collector's current job, unless there is none or it has already. */
 bool smelt_help_collector(struct worker *);
 

@@ -109,6 +109,7 @@ static void go_on_alone(void) {
         other->ml_sp = other->barrier = other->stack.floor = other->stack.base;
         other->stack.stops.count = 0;
         other->frontier = other->nursery.promised;
+        smelt_abandon_locks_of(other);
     }
     smelt_stop_forking(this_worker());
 }

@@ -17,6 +17,14 @@ val () =
     say (onAnotherWorker (fn () => TextIO.inputAll stream))
   end
 
+val () =
+  let
+    val stream = TextIO.openString "after a throw in a task"
+    fun escape () = MLton.Cont.callcc (fn k => whileScanning (stream, fn () => MLton.Cont.throw (k, ())))
+  in
+    onAnotherWorker escape; say (TextIO.inputAll stream)
+  end
+
 (* TimeLimit and RunCML.shutdown drop threads in this way. *)
 val () =
   let
