@@ -399,13 +399,16 @@ impl<'a> MonoTypes<'a> {
         }
     }
 
-    /// A race may mix two tuples. It may not mix values of a datatype, closures or the Basis's own records, as code
-    /// that checks nothing may rely on their fields to agree.
+    /// A race may mix two tuples. It may not mix values of a datatype, exceptions, closures or the Basis's own
+    /// records, as code that checks nothing may rely on their fields to agree.
     pub fn mark_indivisible(&mut self) {
         for (mono, &repr) in self.reprs.iter() {
             if let Some(ir::Type::Data(data)) = repr {
                 self.ir.datas[data].indivisible = self.library_records.contains(&mono)
-                    || matches!(self.kinds[mono.index()], Kind::Data(..) | Kind::Arrow(..));
+                    || matches!(
+                        self.kinds[mono.index()],
+                        Kind::Data(..) | Kind::Arrow(..) | Kind::Prim(PrimType::Exn, _)
+                    );
             }
         }
     }
