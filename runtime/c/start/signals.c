@@ -42,12 +42,20 @@ static void on_signal(int number) {
 static void act_by_default(int number) {
     if (pass_to_first_thread(number)) return;
     signal(number, SIG_DFL);
+    /* The handler holds its signal back, or a stream of them would nest until its stack ran out. */
+    sigset_t own;
+    sigemptyset(&own);
+    sigaddset(&own, number);
+    sigprocmask(SIG_UNBLOCK, &own, NULL);
     raise(number);
 }
 
 /* Another thread would let a blocked signal without a handler end or stop the process, so each gets one that passes it on.
  * Exempt are those that do nothing by default, and faults, which belong to their thread. */
-static const struct sigaction deferred_default = {.sa_handler = act_by_default, .sa_flags = SA_ONSTACK | SA_RESTART | SA_NODEFER};
+static const struct sigaction deferred_default = {.sa_handler = act_by_default, .sa_flags = SA_ONSTACK | SA_RESTART};
+
+/* A task may change a disposition on a thread whose mask is not the first one's. */
+static _Atomic uint64_t ever_blocked;
 
 static bool needs_deferring(int number, uint64_t blocked) {
     static const int exempt[] = {SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
@@ -57,6 +65,7 @@ static bool needs_deferring(int number, uint64_t blocked) {
 
 static void defer_default_actions(uint64_t blocked) {
     struct sigaction present;
+    ever_blocked |= blocked;
     for (int number = 1; number <= 64; number++)
         if (needs_deferring(number, blocked) && sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
             sigaction(number, &deferred_default, NULL);
@@ -97,7 +106,7 @@ int32_t smelt_signal_set_disposition(int32_t number, int32_t disposition) {
     }
     struct sigaction action = {.sa_flags = SA_ONSTACK}, earlier;
     action.sa_handler = disposition == HANDLE ? on_signal : disposition == IGNORE ? SIG_IGN : SIG_DFL;
-    if (IS_PARALLEL && disposition == DEFAULT && needs_deferring(number, smelt_signal_get_blocked())) action = deferred_default;
+    if (IS_PARALLEL && disposition == DEFAULT && needs_deferring(number, ever_blocked)) action = deferred_default;
     if (sigaction(number, &action, &earlier) != 0) return -errno;
     if (!(changed & bit_of(number))) found[number - 1] = earlier;
     changed |= bit_of(number);

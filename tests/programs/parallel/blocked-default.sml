@@ -17,4 +17,8 @@ fun change 0 = raiseFlag done
   | change n = (setHandler (usr1, Handler.simple ignore); setHandler (usr1, Handler.default); change (n - 1))
 fun start () = if isUp begun then change 30000 else start ()
 val _ = ForkJoin.par (start, send)
+
+(* The same with the changes on the other worker, whose own mask lets the signal in. *)
+val () = (begun := 0; done := 0)
+val _ = ForkJoin.par (send, start)
 val () = print "still blocked\n"
