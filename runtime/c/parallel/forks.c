@@ -154,6 +154,8 @@ void smelt_stop_forking(struct worker *worker) {
     set_wants_fork(worker, SATED);
 }
 
+void smelt_resume_forking(struct worker *worker) { consider_next_fork(worker, offers_of(worker)); }
+
 static PER_WORKER bool keeps_tasks;
 
 /* From now on, the calling worker offers nothing. */
@@ -164,8 +166,7 @@ int32_t smelt_fork_slot(void) {
     struct worker *worker = this_worker();
     struct offers *offers = offers_of(worker);
     uint32_t index = depth(ends_of(offers));
-    if (smelt_holds_a_lock()) return NO_SLOT;
-    if (index < SMELT_FORK_SLOTS && !is_forking_stopped && !keeps_tasks) return slot_of(offers, index);
+    if (index < SMELT_FORK_SLOTS && !is_forking_stopped && !keeps_tasks && !smelt_lock_refuses_fork()) return slot_of(offers, index);
     set_wants_fork(worker, SATED);
     return NO_SLOT;
 }

@@ -9,20 +9,32 @@
 /* For each worker, how often it has given up its locks. */
 static _Atomic uint64_t abandonments[MAX_WORKERS];
 static PER_WORKER size_t held;
+static PER_WORKER bool has_refused_a_fork;
 
 /* Never 0, which is a free lock. */
 static uint64_t mark_of(size_t number) { return (abandonments[number] + 1) * MAX_WORKERS + number; }
+
+static void keep_only(size_t count) {
+    held = count;
+    if (LIKELY(!has_refused_a_fork) || held > 0) return;
+    has_refused_a_fork = false;
+    smelt_resume_forking(this_worker());
+}
 
 uint64_t smelt_lock_mark(void) { return mark_of(this_worker()->member->number); }
 int32_t smelt_lock_is_abandoned(uint64_t mark) { return mark != mark_of(mark % MAX_WORKERS); }
 void smelt_lock_taken(void) { held++; }
 /* A thread that was resumed may free a lock that no longer counts. */
-void smelt_lock_freed(void) { held -= held > 0; }
-bool smelt_holds_a_lock(void) { return held > 0; }
+void smelt_lock_freed(void) { keep_only(excess(held, 1)); }
+
+bool smelt_lock_refuses_fork(void) {
+    has_refused_a_fork |= held > 0;
+    return held > 0;
+}
 
 void smelt_abandon_locks_of(const struct worker *worker) { abandonments[worker->member->number]++; }
 
 void smelt_abandon_own_locks(void) {
     if (UNLIKELY(held > 0)) smelt_abandon_locks_of(this_worker());
-    held = 0;
+    keep_only(0);
 }

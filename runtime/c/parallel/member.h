@@ -42,12 +42,14 @@ COLD void smelt_start_threads(void);
 COLD void smelt_forks_init(void);
 /* In a child process, which has no other workers. */
 COLD void smelt_stop_forking(struct worker *);
+COLD void smelt_resume_forking(struct worker *);
 
 /* The frame in which the worker began its innermost stolen task, or null. */
 const char *smelt_stolen_task_frame(const struct worker *);
 
 /* locks.c */
-bool smelt_holds_a_lock(void);
+/* If so, smelt_resume_forking follows once the worker holds no lock. */
+bool smelt_lock_refuses_fork(void);
 void smelt_abandon_own_locks(void);
 void smelt_abandon_locks_of(const struct worker *);
 

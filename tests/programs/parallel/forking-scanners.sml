@@ -17,3 +17,8 @@ val () = print ("each once: " ^ Bool.toString (List.all isEachReadOnce (List.tab
 val stream = TextIO.openString "text"
 fun looking _ state = SOME (ForkJoin.par (fn () => fib 24, fn () => TextIO.lookahead stream), state)
 val () = print (Smelt.show (TextIO.scanStream looking stream) ^ "\n")
+
+(* A loop that finds no taker for its first half is not split further. *)
+fun splits () = ForkJoin.reducem (fn ((a, m), (b, n)) => (a + b, m + n + 1)) (0, 0) (0, 10000) (fn _ => (1, 0))
+val (elements, sums) = valOf (TextIO.scanStream (fn _ => fn state => SOME (splits (), state)) stream)
+val () = print ("few splits: " ^ Bool.toString (sums < elements + 100) ^ "\n")
