@@ -61,6 +61,7 @@ signature DATABASE_ENTRY =
 structure DatabaseEntry :> DATABASE_ENTRY =
   struct
     type t = int64 array
+    (* ENTRY_BYTES in the runtime agrees. *)
     val mostFields = 5
 
     val lock = Lock.new ()
@@ -104,10 +105,10 @@ structure PosixSysDB :> POSIX_SYS_DB where type uid = UserId.t where type gid = 
       fun members (group : group) = #members group
     end
 
-    val userByName = _import "smelt_getpwnam" : string * int64 array -> int64;
-    val userById = _import "smelt_getpwuid" : int32 * int64 array -> int64;
-    val groupByName = _import "smelt_getgrnam" : string * int64 array -> int64;
-    val groupById = _import "smelt_getgrgid" : int32 * int64 array -> int64;
+    val userByName = _import "smelt_getpwnam" blocking : string * int64 array -> int64;
+    val userById = _import "smelt_getpwuid" blocking : int32 * int64 array -> int64;
+    val groupByName = _import "smelt_getgrnam" blocking : string * int64 array -> int64;
+    val groupById = _import "smelt_getgrgid" blocking : int32 * int64 array -> int64;
 
     fun require read lookUp =
       case Entry.find read lookUp of SOME entry => entry | NONE => SysError.raiseError PosixError.noent

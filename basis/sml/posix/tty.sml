@@ -388,8 +388,8 @@ structure PosixTTY :> POSIX_TTY where type pid = ProcessId.t where type file_des
       val (iflush, oflush, ioflush) : int32 * int32 * int32 = (0, 1, 2)
 
       val tcgetattr = _import "smelt_tcgetattr" : int32 * int64 array * char array -> int64;
-      val tcsetattr = _import "smelt_tcsetattr" : int32 * int32 * word64 vector * string -> int64;
-      val tcsendbreak = _import "smelt_tcsendbreak" : int32 * int32 -> int64;
+      val tcsetattr = _import "smelt_tcsetattr" blocking : int32 * int32 * word64 vector * string -> int64;
+      val tcsendbreak = _import "smelt_tcsendbreak" blocking : int32 * int32 -> int64;
       val tcdrain = _import "smelt_tcdrain" blocking : int32 -> int64;
       val tcflush = _import "smelt_tcflush" : int32 * int32 -> int64;
       val tcflow = _import "smelt_tcflow" : int32 * int32 -> int64;

@@ -42,28 +42,32 @@ static int64_t return_service(const struct servent *service, int64_t *fields) {
                  ntohs((uint16_t)service->s_port), address(service->s_proto));
 }
 
-int64_t smelt_getpwnam(const char *name, int64_t *fields) { return return_user(getpwnam(name), fields); }
-int64_t smelt_getpwuid(uint32_t user, int64_t *fields) { return return_user(getpwuid(user), fields); }
-int64_t smelt_getgrnam(const char *name, int64_t *fields) { return return_group(getgrnam(name), fields); }
-int64_t smelt_getgrgid(uint32_t group, int64_t *fields) { return return_group(getgrgid(group), fields); }
+/* Users, groups and hosts may come from a server, so the worker is away while it looks for one. */
+#define ENTRY_BYTES (5 * sizeof(int64_t))
+#define LOOK_UP(return_entry, call, fields) \
+    ({ \
+        struct parcel room = room_for(fields, 0, ENTRY_BYTES); \
+        int64_t is_found = AWAY(return_entry(call, room.bytes)); \
+        unpack_parcel(room, is_found ? ENTRY_BYTES : 0); \
+        is_found; \
+    })
+#define LOOK_UP_NAME(return_entry, function, name, fields) \
+    ({ \
+        struct parcel text = pack_text(name); \
+        int64_t outcome = LOOK_UP(return_entry, function(text.bytes), fields); \
+        unpack_parcel(text, 0); \
+        outcome; \
+    })
 
-/* These two may wait for a name server. */
-#define HOST_BYTES (4 * sizeof(int64_t))
-
-int64_t smelt_gethostbyname(const char *name, int64_t *fields) {
-    struct parcel text = pack_text(name), room = room_for(fields, 0, HOST_BYTES);
-    int64_t found = AWAY(return_host(gethostbyname(text.bytes), room.bytes));
-    unpack_parcel(text, 0);
-    unpack_parcel(room, found ? HOST_BYTES : 0);
-    return found;
-}
+int64_t smelt_getpwnam(const char *name, int64_t *fields) { return LOOK_UP_NAME(return_user, getpwnam, name, fields); }
+int64_t smelt_getpwuid(uint32_t user, int64_t *fields) { return LOOK_UP(return_user, getpwuid(user), fields); }
+int64_t smelt_getgrnam(const char *name, int64_t *fields) { return LOOK_UP_NAME(return_group, getgrnam, name, fields); }
+int64_t smelt_getgrgid(uint32_t group, int64_t *fields) { return LOOK_UP(return_group, getgrgid(group), fields); }
+int64_t smelt_gethostbyname(const char *name, int64_t *fields) { return LOOK_UP_NAME(return_host, gethostbyname, name, fields); }
 
 int64_t smelt_gethostbyaddr(uint32_t number, int64_t *fields) {
     struct in_addr host = {htonl(number)};
-    struct parcel room = room_for(fields, 0, HOST_BYTES);
-    int64_t found = AWAY(return_host(gethostbyaddr(&host, sizeof host, AF_INET), room.bytes));
-    unpack_parcel(room, found ? HOST_BYTES : 0);
-    return found;
+    return LOOK_UP(return_host, gethostbyaddr(&host, sizeof host, AF_INET), fields);
 }
 
 int64_t smelt_gethostname(char *buffer, int32_t size) {

@@ -39,10 +39,10 @@ int64_t smelt_tcsetattr(int32_t fd, int32_t action, const uint64_t *fields, cons
     settings.c_lflag = (tcflag_t)fields[3];
     memcpy(settings.c_cc, characters, NCCS);
     if (cfsetispeed(&settings, (speed_t)fields[4]) < 0 || cfsetospeed(&settings, (speed_t)fields[5]) < 0) return -errno;
-    return or_errno(tcsetattr(fd, action, &settings));
+    return AWAY(or_errno(tcsetattr(fd, action, &settings)));
 }
 
-int64_t smelt_tcsendbreak(int32_t fd, int32_t duration) { return or_errno(tcsendbreak(fd, duration)); }
+int64_t smelt_tcsendbreak(int32_t fd, int32_t duration) { return AWAY(or_errno(tcsendbreak(fd, duration))); }
 int64_t smelt_tcdrain(int32_t fd) { return AWAY(or_errno(tcdrain(fd))); }
 int64_t smelt_tcflush(int32_t fd, int32_t queue) { return or_errno(tcflush(fd, queue)); }
 int64_t smelt_tcflow(int32_t fd, int32_t action) { return or_errno(tcflow(fd, action)); }

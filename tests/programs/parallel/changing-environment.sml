@@ -28,6 +28,11 @@ val () = whileGrowing ("a command", fn () => OS.Process.isSuccess (OS.Process.sy
 val () = whileGrowing ("the users", fn () =>
   Posix.SysDB.Passwd.name (Posix.SysDB.getpwuid (Posix.ProcEnv.wordToUid 0w0)) = "root")
 
+(* A look-up lets collections go on, so its name and its result may move meanwhile. *)
+val () = whileGrowing ("the groups", fn () =>
+  let open Posix.SysDB
+  in Posix.ProcEnv.gidToWord (Group.gid (getgrnam (Group.name (getgrgid (Posix.ProcEnv.wordToGid 0w0))))) = 0w0 end)
+
 (* A command holds no lock: this one ends only after the other task has set a variable. *)
 fun exists file = OS.FileSys.access (file, [])
 fun setOnceRunning () =
