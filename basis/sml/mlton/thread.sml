@@ -9,20 +9,21 @@ structure Stack :
     val unreachable : unit -> 'a
     (* Frames belong to the task of ForkJoin.par in which they were captured. It is 0 outside all of those. *)
     val task : unit -> word64
-    (* Comes before frames are resumed, within the critical section. *)
-    val checkTask : word64 -> unit
+    (* Comes before frames are resumed, within the critical section. It is given their task, and how many locks they held. *)
+    val checkTask : word64 * int32 -> unit
   end =
   struct
     val currentTask = _import "smelt_fork_task" : unit -> word64;
 
     fun task () = if Prim.forks () then currentTask () else 0w0
 
-    (* The frames that are left may hold locks. Outside all tasks no other worker runs, so those can be freed. *)
-    fun checkTask owner =
+    (* The frames that are left may hold locks. Outside all tasks no other worker runs, so all can be freed. Within
+       one, a scanner that throws to itself must keep its stream. *)
+    fun checkTask (owner, locks) =
       if Prim.forks () then
         if task () <> owner then
           (Critical.leave (); raise Fail "a thread or a continuation cannot enter or leave a task of ForkJoin.par")
-        else if owner = 0w0 then Lock.abandon ()
+        else if owner = 0w0 orelse Lock.count () > locks then Lock.abandon ()
         else ()
       else ()
 
@@ -49,7 +50,7 @@ functor SuspendFn (val capture : unit -> stack) :
         val delivered = ref Stack.unreachable
         (* In a cell that is then emptied, or the captured frame would keep all that `leave` reaches alive. *)
         val leaving = ref leave
-        val owner = Stack.task ()
+        val owner = (Stack.task (), Lock.count ())
         val stack = capture ()
       in
         if isNull stack then arrive (!delivered before delivered := Stack.unreachable)
@@ -80,7 +81,7 @@ structure EmptyStack :
 
     val empty = let val stack = capture () in if isNull stack then runNext () else stack end
 
-    fun run f = (Stack.checkTask 0w0; next := f; resume empty)
+    fun run f = (Stack.checkTask (0w0, 0); next := f; resume empty)
   end
 
 signature MLTON_THREAD =

@@ -6,7 +6,9 @@ structure Lock :>
     val new : unit -> t
     (* One worker at a time runs such a function, which may take the same lock again. Its forks run in turn. *)
     val hold : t * (unit -> 'a) -> 'a
-    (* Frees the caller's locks, as it may never come back to them. No other worker may be running. *)
+    (* How many the caller holds. *)
+    val count : unit -> int32
+    (* Frees the caller's locks, as it may never come back to them. *)
     val abandon : unit -> unit
   end =
   struct
@@ -19,11 +21,13 @@ structure Lock :>
     val abandonOwn = _import "smelt_abandon_own_locks" : unit -> unit;
     val noteTaken = _import "smelt_lock_taken" : unit -> unit;
     val noteFreed = _import "smelt_lock_freed" : unit -> unit;
+    val countHeld = _import "smelt_lock_count" : unit -> int32;
     val yield = _import "sched_yield" : unit -> int32;
     val sleep = _import "smelt_sleep_ns" blocking : int64 -> int64;
     val poll = _prim "poll" : unit -> unit;
 
     fun new () = ref nobody
+    fun count () = if Prim.forks () then countHeld () else 0
     fun abandon () = if Prim.forks () then abandonOwn () else ()
 
     (* The holder may be waiting for a collection, or for input that is long in coming. *)
@@ -51,8 +55,9 @@ structure Lock :>
         try (nobody, 0)
       end
 
-    (* A swap, so that the next holder sees what this one wrote. *)
-    fun release lock = (ignore (Prim.compareSwap (lock, !lock, nobody)); noteFreed ())
+    (* A swap, so that the next holder sees what this one wrote. A lock that was abandoned meanwhile may be another's. *)
+    fun release lock =
+      let val me = ownMark () in if Prim.compareSwap (lock, me, nobody) = me then noteFreed () else () end
 
     fun holding (lock, f) =
       let

@@ -2,7 +2,7 @@
  * mark of a worker. A worker frees all its locks at once by taking a new mark.
  *
  * A worker offers no task while it holds one: a thief would wait for the lock, and at the join its holder would let another
- * task in. So a lock that is still held when an offered task ends was left by a throw. */
+ * task in. So a lock that is still held when an offered task ends was left by a throw or a dropped thread. */
 
 #include "parallel/member.h"
 
@@ -24,8 +24,8 @@ static void keep_only(size_t count) {
 uint64_t smelt_lock_mark(void) { return mark_of(this_worker()->member->number); }
 int32_t smelt_lock_is_abandoned(uint64_t mark) { return mark != mark_of(mark % MAX_WORKERS); }
 void smelt_lock_taken(void) { held++; }
-/* A thread that was resumed may free a lock that no longer counts. */
 void smelt_lock_freed(void) { keep_only(excess(held, 1)); }
+int32_t smelt_lock_count(void) { return (int32_t)held; }
 
 bool smelt_lock_refuses_fork(void) {
     has_refused_a_fork |= held > 0;

@@ -25,6 +25,18 @@ val () =
     onAnotherWorker escape; say (TextIO.inputAll stream)
   end
 
+(* The task that threw is still running, and waits for the other. *)
+val () =
+  let
+    val stream = TextIO.openString "while the task goes on"
+    fun escape () = MLton.Cont.callcc (fn k => whileScanning (stream, fn () => MLton.Cont.throw (k, ())))
+    val step = ref 0
+    fun advance () = ignore (MLton.Parallel.fetchAndAdd step 1)
+    fun await n = if MLton.Parallel.fetchAndAdd step 0 < n then await n else ()
+  in
+    ignore (ForkJoin.par (fn () => (escape (); advance (); await 2), fn () => (await 1; say (TextIO.inputAll stream); advance ())))
+  end
+
 (* TimeLimit and RunCML.shutdown drop threads in this way. *)
 val () =
   let
