@@ -11,14 +11,16 @@ val (begun, done) = (ref 0, ref 0)
 val _ = ForkJoin.par (ignore, ignore)
 val () = Mask.block (Mask.some [usr1])
 
-fun send () =
-  if isUp done then () else (Posix.Process.kill (Posix.Process.K_PROC (Posix.ProcEnv.getpid ()), usr1); raiseFlag begun; send ())
-fun change 0 = raiseFlag done
-  | change n = (setHandler (usr1, Handler.simple ignore); setHandler (usr1, Handler.default); change (n - 1))
-fun start () = if isUp begun then change 30000 else start ()
-val _ = ForkJoin.par (start, send)
+(* The sender decides when it is over, since a stream of signals can starve the worker that gets them. *)
+fun send 0 = raiseFlag done
+  | send n = (Posix.Process.kill (Posix.Process.K_PROC (Posix.ProcEnv.getpid ()), usr1); send (n - 1))
+fun sendOnceBegun () = if isUp begun then send 10000 else sendOnceBegun ()
+fun change () =
+  if isUp done then ()
+  else (setHandler (usr1, Handler.simple ignore); setHandler (usr1, Handler.default); raiseFlag begun; change ())
+val _ = ForkJoin.par (change, sendOnceBegun)
 
 (* The same with the changes on the other worker, whose own mask lets the signal in. *)
 val () = (begun := 0; done := 0)
-val _ = ForkJoin.par (send, start)
+val _ = ForkJoin.par (sendOnceBegun, change)
 val () = print "still blocked\n"

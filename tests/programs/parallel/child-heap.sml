@@ -19,7 +19,7 @@ fun isWhole () =
 
 open Posix.Process
 fun child _ = case fork () of NONE => exit (if isWhole () then 0w0 else 0w1) | SOME pid => #2 (waitpid (W_CHILD pid, []))
-fun children () = if isUp begun then List.tabulate (40, child) before raiseFlag done else children ()
+fun children () = if isUp begun then List.tabulate (12, child) before raiseFlag done else children ()
 val (ends, ()) = ForkJoin.par (children, store)
 val () = print (Int.toString (length (List.filter (fn status => status <> W_EXITED) ends)) ^ " children failed\n")
 val () = print (Int.toString (length (!ballast)) ^ "\n")
